@@ -1,0 +1,1 @@
+"""Aspect-based sentiment analysis for the Hugging Face stack."""

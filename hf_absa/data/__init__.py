@@ -1,0 +1,1 @@
+"""Corpora, and the files that users bring and take away."""
