@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hf_absa.metrics.counts import ASPECT_FREE, Predictions, count_records
+from hf_absa.metrics.counts import ASPECT_FREE, Counts, Predictions, count_records
 from hf_absa.records import SENTIMENTS, Record
 
 TASKS = ("aspect", "opinion", "sentiment", "absa", "towe", "pair", "triplet")
@@ -31,9 +31,14 @@ def score_records(
     Raises:
         InputError: There is not one list of findings for each record.
     """
+    return scores_from_counts(count_records(gold, predicted, given_aspect_predictions))
+
+
+def scores_from_counts(counts: Sequence[Counts]) -> dict[str, float]:
+    """Score the result of `count_records`."""
     totals: Counter[tuple[str, str]] = Counter()
-    for counts in count_records(gold, predicted, given_aspect_predictions):
-        totals.update(counts)
+    for record in counts:
+        totals.update(record)
     return scores_from_totals(totals)
 
 

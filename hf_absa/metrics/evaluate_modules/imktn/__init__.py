@@ -1,0 +1,1 @@
+"""The folder of `IMKTNMetric`, for `evaluate.load`."""

@@ -1,0 +1,1 @@
+"""The folder of `TOWEMetric`, for `evaluate.load`."""

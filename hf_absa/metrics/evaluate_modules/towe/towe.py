@@ -1,0 +1,5 @@
+"""The script that `evaluate.load` imports."""
+
+from hf_absa.metrics.evaluate_modules import TOWEMetric
+
+__all__ = ["TOWEMetric"]

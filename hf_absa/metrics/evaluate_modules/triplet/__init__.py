@@ -1,0 +1,1 @@
+"""The folder of `TripletMetric`, for `evaluate.load`."""
