@@ -57,18 +57,16 @@ def annotated_layers(record: Record) -> Sequence[str]:
 
 
 def aspect_sentiments(findings: Iterable[Finding]) -> dict[Offsets, str | None]:
-    """Return one sentiment for each distinct aspect.
-
-    Praise together with criticism is `conflict`, either of them outweighs `neutral`, and None means unlabelled.
-    """
+    """Return the overall sentiment of each distinct aspect."""
     stated: dict[Offsets, set[str | None]] = {}
     for finding in findings:
         if (aspect := finding["aspect"]) and aspect["start"] is not None:
             stated.setdefault(offsets(aspect), set()).add(finding["sentiment"])
-    return {aspect: _overall(sentiments) for aspect, sentiments in stated.items()}
+    return {aspect: overall_sentiment(sentiments) for aspect, sentiments in stated.items()}
 
 
-def _overall(sentiments: set[str | None]) -> str | None:
+def overall_sentiment(sentiments: set[str | None]) -> str | None:
+    """Sum up: praise with criticism is `conflict`, either of them outweighs `neutral`, and None means unlabelled."""
     if CONFLICT in sentiments or {"positive", "negative"} <= sentiments:
         return CONFLICT
     return next((sentiment for sentiment in SENTIMENTS if sentiment in sentiments), None)

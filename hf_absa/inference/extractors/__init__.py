@@ -1,0 +1,1 @@
+"""How each model class gets from tokenised segments to candidate findings."""

@@ -1,0 +1,1 @@
+"""Turns records into the examples that each model learns from."""

@@ -1,0 +1,16 @@
+"""Settings that we recommend over the papers' defaults."""
+
+from typing import Any
+
+# On a pretrained encoder the paper's wide task layers and extra rounds cost time and add no accuracy.
+LIGHT_IMKTN: dict[str, Any] = {
+    "link_head": True,
+    "task_size": 128,
+    "task_kernel_size": 3,
+    "task_layers": {"ae": 1, "oe": 1},
+    "capsule_size": 32,
+    "rounds": 0,
+    "dropout": 0.1,
+    "transfer_from": ["ae", "oe", "sc"],
+    "loss_weights": {"sc": 0.5, "link": 2.0},
+}
