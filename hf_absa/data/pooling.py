@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz import fuzz
 
 from hf_absa.records import Record
 
@@ -15,21 +15,23 @@ logger = logging.getLogger(__name__)
 _PIECE_LENGTH = 10
 # Shorter texts are stock phrases ("Great food!"): finding one inside a review is no sign of a leak.
 _DISTINCTIVE_LENGTH = 2 * _PIECE_LENGTH
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_NEAR_MATCH_PERCENT = 90
+# RACL writes SMILE where the other corpora have an emoticon.
+_NOT_WORDING = re.compile(r"[\W_]+|\bSMILE\b")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+")
 
 
 def _normalise(text: str) -> str:
     """Remove what the corpora's tokenisers disagree on: case, spaces and punctuation."""
-    return _NOT_ALPHANUMERIC.sub("", text.casefold()) or text.strip()
+    return _NOT_WORDING.sub("", text).casefold() or text.strip()
 
 
 class HeldOut:
     """Evaluation texts, indexed so that their copies can be kept out of training data.
 
     Texts are compared by their letters and digits alone, ignoring case. A held-out text with at least 20 of those is
-    also found inside a longer text, and in copies that differ by one edit for each full ten after the first ten. Such
-    sentences of a held-out review count as held out too.
+    also found inside a longer text, and in copies that are 90% similar and keep one of its ten-character pieces intact.
+    Sentences of that length in a held-out review count as held out too.
 
     Example:
         >>> HeldOut(["The waiter could n't find our table ."]).covers("Late again. The waiter couldn't find our table!")
@@ -42,7 +44,7 @@ class HeldOut:
             self._keys.add(_normalise(text))
             sentences = map(_normalise, _SENTENCE_BREAK.split(text))
             self._keys.update(sentence for sentence in sentences if len(sentence) >= _DISTINCTIVE_LENGTH)
-        # A key may differ by fewer edits than it has pieces, so every match holds one of its pieces unchanged.
+        # Only texts that share a piece are compared. A copy with fewer edits than pieces always shares one.
         self._keys_by_piece: defaultdict[str, list[str]] = defaultdict(list)
         for key in self._keys:
             if len(key) >= _DISTINCTIVE_LENGTH:
@@ -57,8 +59,7 @@ class HeldOut:
         pieces = [key[end - _PIECE_LENGTH : end] for end in range(_PIECE_LENGTH, len(key) + 1)]
         for piece in filter(self._keys_by_piece.__contains__, pieces):
             for held_out in self._keys_by_piece[piece]:
-                edits = len(held_out) // _PIECE_LENGTH - 1
-                if held_out in key or Levenshtein.distance(held_out, key, score_cutoff=edits) <= edits:
+                if held_out in key or fuzz.ratio(held_out, key, score_cutoff=_NEAR_MATCH_PERCENT):
                     return True
         return False
 

@@ -10,6 +10,7 @@ from hf_absa.data.corpora.builder import STRING, CorpusBuilder
 from hf_absa.data.formats.acos import read_acos
 from hf_absa.data.formats.asote import read_asote
 from hf_absa.data.formats.aste import read_aste
+from hf_absa.data.formats.oats import read_oats
 from hf_absa.data.formats.racl import read_racl
 from hf_absa.data.formats.semeval import read_semeval
 from hf_absa.data.formats.towe import read_towe
@@ -155,3 +156,18 @@ class Mams(CorpusBuilder):
 
     def upstream_paths(self, config: str) -> dict[str, Sequence[str]]:
         return _three_splits("data/MAMS-ATSA/raw/{}.xml", validation="val")
+
+
+class Oats(CorpusBuilder):
+    """OATS: sentences of Coursera reviews with triplets and categories. Most test sentences have no label."""
+
+    NAME = "oats"
+    CONFIGS = ("coursera",)
+    DEFAULT_CONFIG_NAME = "coursera"
+    REPOSITORY = repositories.OATS
+    CITATION = citations.OATS
+    META = _CATEGORIES
+    read = staticmethod(read_oats)
+
+    def upstream_paths(self, config: str) -> dict[str, Sequence[str]]:
+        return _three_splits("data/coursera/quads/{}.txt", "data/coursera/quads/Coursera.xml")

@@ -4,13 +4,13 @@ import datasets
 
 from hf_absa.data.corpora.builder import CorpusBuilder
 from hf_absa.data.corpora.documents import Amazon, Documents, Mgan, Yelp
-from hf_absa.data.corpora.labelled import Acos, Asote, Aste, Dmaste, Mams, Racl, Semeval, Towe
+from hf_absa.data.corpora.labelled import Acos, Asote, Aste, Dmaste, Mams, Oats, Racl, Semeval, Towe
 from hf_absa.data.corpora.sources import Folder
 from hf_absa.errors import InputError
 
 BUILDERS: dict[str, type[CorpusBuilder]] = {
     builder.NAME: builder
-    for builder in (Acos, Amazon, Asote, Aste, Dmaste, Documents, Mams, Mgan, Racl, Semeval, Towe, Yelp)
+    for builder in (Acos, Amazon, Asote, Aste, Dmaste, Documents, Mams, Mgan, Oats, Racl, Semeval, Towe, Yelp)
 }
 
 

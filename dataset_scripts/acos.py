@@ -1,0 +1,7 @@
+"""Write Laptop-ACOS as a Hub-ready folder: `python dataset_scripts/acos.py OUT`."""
+
+from hf_absa.data.corpora.export_command import run_export
+from hf_absa.data.corpora.labelled import Acos
+
+if __name__ == "__main__":
+    run_export(Acos)

@@ -1,0 +1,7 @@
+"""Write ASOTE-v2 as a Hub-ready folder: `python dataset_scripts/asote.py OUT`."""
+
+from hf_absa.data.corpora.export_command import run_export
+from hf_absa.data.corpora.labelled import Asote
+
+if __name__ == "__main__":
+    run_export(Asote)
