@@ -28,9 +28,10 @@ from hf_absa.training.encoding.phases import PhaseEncoder
 from hf_absa.training.maml import adapted_loss
 from hf_absa.training.plan import Plan, Step, epoch_steps, view_steps
 from hf_absa.training.schedules import Phase, imktn_schedule, mvt_schedule
+from hf_absa.training.sharing import SharingMixin
 
 
-class ABSATrainer(Trainer):
+class ABSATrainer(SharingMixin, Trainer):
     """Trains either model class on records, through a schedule of phases.
 
     Args:

@@ -13,14 +13,14 @@ FARTHEST = 24
 class LinkHead(nn.Module):
     """Classifies a pair of whole spans from their ends, their product, their distance and the tokens between them."""
 
-    def __init__(self, hidden_size: int, size: int) -> None:
+    def __init__(self, hidden_size: int, size: int, dropout: float) -> None:
         super().__init__()
         self.aspect = nn.Linear(2 * hidden_size, size)
         self.opinion = nn.Linear(2 * hidden_size, size)
         self.between = nn.Linear(hidden_size, size)
         self.distance = nn.Embedding(2 * FARTHEST + 1, size)
         self.combine = nn.Linear(3 * size, size)
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = nn.Dropout(dropout)
         self.classifier = nn.Linear(size, UNLINKED + 1)
 
     def forward(self, states: Tensor, pairs: Tensor) -> Tensor:

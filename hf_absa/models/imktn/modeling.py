@@ -90,7 +90,7 @@ class IMKTNForABSA(ABSAModel):
                 for task in (ASPECT_TASKS if config.rounds else ())
             }
         )
-        self.link_head = LinkHead(shared_size, config.link_size) if config.link_head else None
+        self.link_head = LinkHead(shared_size, config.link_size, config.dropout) if config.link_head else None
         self.post_init()
 
     def forward(
