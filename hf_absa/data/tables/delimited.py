@@ -11,8 +11,8 @@ from hf_absa.data.tables.grid import GridRow, count_names, find_header, table_fr
 from hf_absa.data.tables.table import Table, is_blank, peek
 from hf_absa.errors import InputError
 
-# The last one is for a single column whose unquoted texts contain all the others.
-SEPARATORS = ",\t;|\x1f"
+# The first is for a single column, whose unquoted texts may contain any of the others.
+SEPARATORS = "\x1f,\t;|"
 EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=([^\w\r\n"])"?\s*')
 
 
@@ -20,7 +20,7 @@ class _Fit(NamedTuple):
     """How well a separator explains the first lines. Greater is better."""
 
     known_names: int = 0
-    several_even_columns: bool = False
+    has_columns: bool = False
     evenness: float = 0.0
     width: int = 0
     spaced: bool = False
@@ -57,8 +57,9 @@ def _fit(lines: Sequence[str], separator: str, names: Collection[str]) -> _Fit:
     widths = [len(row.cells) for row in sample[top:] if not all(map(is_blank, row.cells))]
     evenness = widths.count(len(titles)) / len(widths)
     several = len(titles) > 1
+    has_columns = several and (top == 0 or all(map(is_blank, sample[top - 1].cells)) or evenness >= 0.8)
     spaced = several and all(title.startswith(" ") for title in titles[1:])
-    return _Fit(count_names(sample[top], names), several and evenness >= 0.8, evenness, len(titles), spaced)
+    return _Fit(count_names(sample[top], names), has_columns, evenness, len(titles), spaced)
 
 
 def _split(name: str, lines: Iterable[str], separator: str, spaced: bool) -> Iterator[GridRow]:

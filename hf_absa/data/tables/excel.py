@@ -13,23 +13,23 @@ from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
 from hf_absa.data.tables.grid import GridRow, table_from_grid
-from hf_absa.data.tables.table import Table, is_blank, json_value
+from hf_absa.data.tables.table import Table, is_blank, json_value, peek
 from hf_absa.errors import InputError
 
 ESCAPED_CHARACTER = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
 def read_excel(path: Path, sheet: str | None, names: Collection[str], header: bool) -> Table:
-    """Read the named sheet, or else the first visible one that is not empty."""
+    """Read the named sheet, or else the first that looks like the table and not like a cover."""
     sheets = read_sheets(path, names, header)
     if not sheets:
         raise InputError(f"{path} is empty.")
     if sheet is None:
-        first, *others = sheets
-        table = sheets[first]()
-        if others:
-            table.notes.append(f"Read the sheet {first!r}; --sheet chooses another: {', '.join(map(repr, others))}.")
-        return table
+        tables = {title: read() for title, read in sheets.items()}
+        chosen = max(tables, key=lambda title: _promise(tables[title], names))
+        if others := ", ".join(repr(title) for title in tables if title != chosen):
+            tables[chosen].notes.append(f"Read the sheet {chosen!r}; --sheet chooses another: {others}.")
+        return tables[chosen]
     for title, read in sheets.items():
         if title.casefold() == sheet.casefold():
             return read()
@@ -50,6 +50,11 @@ def read_sheets(path: Path, names: Collection[str], header: bool = True) -> dict
         for sheet in sorted(workbook.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
         if not all(is_blank(cell) for row in _grid(path, sheet) for cell in row.cells)
     }
+
+
+def _promise(table: Table, names: Collection[str]) -> tuple[bool, bool]:
+    first, table.rows = peek(table.rows, 1)
+    return bool(first), table.find_column(*names) is not None
 
 
 def _grid(path: Path, sheet: Any) -> Iterator[GridRow]:

@@ -15,7 +15,7 @@ from hf_absa.data.tables.parquet import read_parquet
 from hf_absa.data.tables.table import Table, peek
 from hf_absa.errors import InputError
 
-STANDARD_INPUT = "-"
+STANDARD_STREAM = "-"
 INPUT_FORMATS = ("csv", "xlsx", "parquet", "json", "text")
 SYNONYMS = {"tsv": "csv", "tab": "csv", "xlsm": "xlsx", "pq": "parquet", "jsonl": "json", "ndjson": "json"}
 UNREAD_FORMATS = {"xls", "xlsb", "ods", "numbers", "doc", "docx", "rtf", "pdf", "html", "xml", "zip", "gz"}
@@ -36,7 +36,7 @@ def read_table(
     Args:
         path: A file, or `-` for standard input.
         encoding: The encoding of a file that is not UTF-8.
-        sheet: The sheet of a workbook. The default is the first with data.
+        sheet: The sheet of a workbook. The default is the first with rows under an expected column name.
         format: One of `INPUT_FORMATS`. The default follows the extension or, if that says nothing, the first lines.
         header: False for a CSV file or a sheet whose first row is already data.
         expected_columns: Names that help to tell the header from a title above it.
@@ -44,7 +44,7 @@ def read_table(
     Raises:
         InputError: The file is not such a table. A fault in a later row is raised when that row is reached.
     """
-    name = "standard input" if path == STANDARD_INPUT else str(path)
+    name = "standard input" if path == STANDARD_STREAM else str(path)
     format = format or format_of(path)
     names = (*COMMON_NAMES, *expected_columns)
     if format in ("xlsx", "parquet"):
@@ -77,11 +77,11 @@ def format_of(path: str | os.PathLike[str]) -> str | None:
 
 def is_stream(path: str | os.PathLike[str]) -> bool:
     """Tell whether a path is a pipe or a device, which can be read or written only once."""
-    return path == STANDARD_INPUT or Path(path).is_fifo() or Path(path).is_char_device()
+    return path == STANDARD_STREAM or Path(path).is_fifo() or Path(path).is_char_device()
 
 
 def _read_text(path: str | os.PathLike[str], name: str, encoding: str | None, by_line: bool) -> Iterator[str]:
-    piped = path == STANDARD_INPUT
+    piped = path == STANDARD_STREAM
     source = sys.stdin.fileno() if piped else path
     try:
         with open(source, encoding=encoding or "utf-8", newline="", closefd=not piped) as file:

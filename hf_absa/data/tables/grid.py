@@ -21,7 +21,7 @@ class GridRow(NamedTuple):
 
 def count_names(row: GridRow, names: Collection[str]) -> int:
     """Count the cells that are one of these column names."""
-    return len(_keys(row) & {name_key(name) for name in names})
+    return len(set(map(name_key, _names(row))) & set(map(name_key, names)))
 
 
 def find_header(sample: Sequence[GridRow], names: Collection[str]) -> int:
@@ -38,7 +38,10 @@ def find_header(sample: Sequence[GridRow], names: Collection[str]) -> int:
         return -max(named)[-1]
     reaches = list(filter(None, map(_reach, sample)))
     usual_reach = median_low(reaches[len(reaches) // 2 :])
-    return next(position for position, row in enumerate(sample) if _reach(row) >= usual_reach)
+    wide = next(position for position, row in enumerate(sample) if _reach(row) >= usual_reach)
+    if _has_only_names(sample[wide]):
+        return wide
+    return next((position for position, row in enumerate(sample[:wide]) if _filled(row) > 1), wide)
 
 
 def table_from_grid(name: str, format: str, grid: Iterable[GridRow], names: Collection[str], header: bool) -> Table:
@@ -98,15 +101,18 @@ def _could_be_header(sample: Sequence[GridRow], position: int) -> bool:
     row, above = sample[position], sample[:position]
     if not any(map(_reach, above)):
         return True
-    if len(_keys(row)) < _filled(row):  # A number, a date or a long text is data.
+    if not _has_only_names(row):
         return False
     return not _reach(above[-1]) or all(_filled(title) < _filled(row) for title in above)
 
 
-def _keys(row: GridRow) -> set[str]:
-    """Return the cells that could be column names."""
-    short = (cell for cell in row.cells if isinstance(cell, str) and len(cell) < 300)
-    return {name_key(cell) for cell in short if any(map(str.isalpha, cell))}
+def _names(row: GridRow) -> list[str]:
+    """Return the cells that could be column names: not numbers, dates or long texts."""
+    return [cell for cell in row.cells if isinstance(cell, str) and len(cell) < 300 and any(map(str.isalpha, cell))]
+
+
+def _has_only_names(row: GridRow) -> bool:
+    return len(_names(row)) == _filled(row)
 
 
 def _filled(row: GridRow) -> int:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from hf_absa.data.tables.names import LOOSER_TEXT_NAMES, TEXT_NAMES, find_name
 from hf_absa.data.tables.table import Row, Table, peek
 from hf_absa.errors import InputError
 
@@ -19,8 +20,9 @@ def read_json(name: str, pieces: Iterable[str]) -> Table:
 
     Rows are numbered by line, or by position in an array. A lone object that wraps the rows is read whole.
     """
-    first, values = peek(_Scanner(name, pieces).values(), 2)
-    if len(first) == 1 and (wrapped := _unwrap(first[0][1])):
+    scanner = _Scanner(name, pieces)
+    first, values = peek(scanner.values(), 2)
+    if len(first) == 1 and not scanner.saw_array and (wrapped := _unwrap(first[0][1])):
         values = enumerate(wrapped, 1)
     sample, rows = peek(_row(name, number, value) for number, value in values)
     return Table(name, "json", list(dict.fromkeys(column for row in sample for column in row.cells)), rows)
@@ -36,11 +38,11 @@ def _row(name: str, number: int, value: Any) -> Row:
 
 def _unwrap(document: Any) -> list[Any] | None:
     """Return the rows of `{"reviews": [...]}`, or of an object of columns such as pandas writes."""
-    if not isinstance(document, dict) or not document or isinstance(document.get("text"), str):
+    if not isinstance(document, dict) or not document or _is_row(document):
         return None
     parts = list(document.values())
     tables = [part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)]
-    if len(tables) == 1 and not any(isinstance(part, str) and len(part.split()) > 3 for part in parts):
+    if len(tables) == 1:
         return tables[0]
     if all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts):
         return [dict(zip(document, cells, strict=True)) for cells in zip(*parts, strict=True)]
@@ -48,6 +50,14 @@ def _unwrap(document: Any) -> list[Any] | None:
         is_columns = all(key.isdigit() for key in parts[0])
         return [{name: part[key] for name, part in document.items()} for key in parts[0]] if is_columns else None
     return None
+
+
+def _is_row(document: dict[str, Any]) -> bool:
+    """Tell whether an object has a text of its own, or is a Label Studio task."""
+    texts = [name for name, value in document.items() if isinstance(value, str)]
+    return any(find_name(texts, name) for name in (*TEXT_NAMES, *LOOSER_TEXT_NAMES)) or isinstance(
+        document.get("data"), dict
+    )
 
 
 class _Scanner:
@@ -59,6 +69,7 @@ class _Scanner:
         self.buffer = ""
         self.position = 0
         self.line = 1
+        self.saw_array = False
 
     def values(self) -> Iterator[tuple[int, Any]]:
         count = 0
@@ -66,6 +77,7 @@ class _Scanner:
             if start != "[":
                 yield self.line, self._decode()
                 continue
+            self.saw_array = True
             self._advance(self.position + 1)
             while self._next_character() != "]":
                 count += 1

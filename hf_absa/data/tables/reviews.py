@@ -28,10 +28,23 @@ class Reviews(Iterator[Record]):
         self._id_column = table.find_column(*ID_NAMES)
         # `review_id` gives the id too, but is also kept under its own name.
         self._consumed = {self.text_column, table.find_column("id")}
-        self._rows = enumerate(rows, 1)
+        self._records = self._read(rows)
 
     def __next__(self) -> Record:
-        position, row = next(self._rows)
+        return next(self._records)
+
+    def _read(self, rows: Iterator[Row]) -> Iterator[Record]:
+        blank_count = first_blank = 0
+        for position, row in enumerate(rows, 1):
+            record = self._record(position, row)
+            if is_blank(record["text"]):
+                blank_count, first_blank = blank_count + 1, first_blank or row.number
+            yield record
+        if blank_count:
+            others = f" and {blank_count - 1:,} more" * (blank_count > 1)
+            self.table.notes.append(f"There is no text in row {first_blank}{others}: kept, without findings.")
+
+    def _record(self, position: int, row: Row) -> Record:
         identifier = row.cells.get(self._id_column) if self._id_column else None
         record: Record = {
             "id": str(position if is_blank(identifier) else identifier),
