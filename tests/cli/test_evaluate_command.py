@@ -114,3 +114,10 @@ def test_the_bundled_model_scores_as_its_stored_predictions_do(evaluate):
     direct = evaluate("gold.csv", "--runtime", "torch", "--json")
     assert direct["aspect_f1"] == 1
     assert (direct["triplet_f1"], direct["errors"]) == (stored["triplet_f1"], stored["errors"])
+
+
+@pytest.mark.parametrize(("name", "format"), [("own.csv", "csv"), ("own.json", "label-studio")])
+def test_what_predict_writes_is_read_back_as_gold(evaluate, name, format):
+    Path("reviews.txt").write_text(f"+ {TEXTS[0]}\n{TEXTS[1]}")
+    assert main(["predict", "reviews.txt", "-o", name, "--format", format, "--runtime", "torch"]) == 0
+    assert evaluate(name, "--runtime", "torch", "--json")["triplet_f1"] == 1

@@ -143,7 +143,7 @@ def test_rows_of_one_text_merge_and_only_used_layers_count(read):
         ["Review ID", "text", "aspect", "opinion", "sentiment", "stars"],
         ["007", TEXT, "tea", "", "negative", "3"],
         ["008", "We came by bus.", "", "", "", "4"],
-        ["007", TEXT, "steak", "", "positive", "3"],
+        ["007", TEXT + " ", "steak", "", "positive", "3"],
         ["009", "Never again.", "NULL", "", "negative", "1"],
     ]
     first, second, third = read("labels.csv", rows).records
@@ -179,6 +179,16 @@ def test_every_problem_of_a_table_is_reported_and_its_text_left_out(read):
     assert [terms(record) for record in labelled.records] == [[("dumpling", None, "positive")]]
     with pytest.raises(InputError, match=r"(?s)labels.csv has 7 problems:\n  row 3: .*\n  row 8: "):
         labelled.raise_for_problems("labels.csv")
+
+
+def test_a_typed_term_matches_curly_quotes_and_decomposed_accents(read):
+    rows = [["text", "aspect", "sentiment"], ["The chef’s\xa0pure\u0301e sang.", "chef's purée", "positive"]]
+    assert terms(only_record(read("labels.csv", rows))) == [("chef’s\xa0pure\u0301e", None, "positive")]
+
+
+def test_an_aste_text_may_end_in_a_hash(read):
+    record = only_record(read("labels.txt", "I like C#####[([2], [1], 'POS')]####books"))
+    assert terms(record) == [("C#", "like", "positive")]
 
 
 def test_problems_of_records(read):
@@ -298,6 +308,7 @@ def test_doccano_keeps_its_default_counting_for_text_without_spaces(read):
     [
         ("labels.csv", "text,stars\nGood soup,5\n", "no aspect column"),
         ("labels.csv", "text,aspect,sentiment\n", "no labelled texts"),
+        ("labels.csv", "review_id,aspect\nr1,soup\n", "no text column"),
         ("labels.jsonl", [], "no labelled texts"),
         ("labels.xml", "<sentences><sentence>", "not well-formed"),
         ("labels.xml", "<sentences><sentence><text>Hello</text></sentence></sentences>", "no <sentence> with"),

@@ -1,6 +1,7 @@
 """A user's files in the formats of SemEval and ASTE. Unlike the corpus parsers, these go on after a bad label."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from xml.etree import ElementTree
 
@@ -10,7 +11,7 @@ from hf_absa.data.tables import Row
 from hf_absa.errors import InputError
 from hf_absa.records import LAYERS, Span
 
-ASTE_SEPARATOR = "####"
+ASTE_LINE = re.compile(r"(?P<text>.*)####\s*(?P<triplets>\[[^#]*)")
 
 
 def draft_semeval(name: str, lines: Iterable[Row]) -> Iterator[Draft]:
@@ -42,10 +43,11 @@ def draft_aste(lines: Iterable[Row]) -> Iterator[Draft]:
     for number, cells in lines:
         if cells["text"].strip():
             draft = Draft(number, annotated=LAYERS)
-            with draft.checking(f"text{ASTE_SEPARATOR}[([0], [2], 'POS'), ...]"):
-                text, triplets = cells["text"].split(ASTE_SEPARATOR)[:2]
-                draft.describe(None, text, {})
-                for aspect, opinion, polarity in ast.literal_eval(triplets.strip()):
+            with draft.checking("text####[([0], [2], 'POS'), ...]"):
+                if not (fields := ASTE_LINE.match(cells["text"])):
+                    raise ValueError
+                draft.describe(None, fields["text"], {})
+                for aspect, opinion, polarity in ast.literal_eval(fields["triplets"].strip()):
                     draft.add(_word_span(draft, "aspect", aspect), _word_span(draft, "opinion", opinion), polarity)
             yield draft
 

@@ -63,8 +63,8 @@ def _text_key(data: dict[str, Any], requested: str | None) -> str:
     names = [requested] if requested else [*TEXT_NAMES, *LOOSER_TEXT_NAMES]
     if key := next(filter(None, (find_name(data, name) for name in names)), None):
         return key
-    if len(data) == 1 and not requested:
-        return next(iter(data))
+    if len(data) <= 1 and not requested:
+        return next(iter(data), "text")
     raise InputError(f"the text is not clear: choose one of {', '.join(map(repr, data))} with --text-column")
 
 

@@ -31,7 +31,10 @@ def draft_table(table: Table, rows: Sequence[Row], text_column: str | None) -> l
             f"{table.name} has no aspect column, only {', '.join(map(repr, table.columns[:30]))}: "
             "a table of labels needs text, aspect and sentiment, and may have opinion."
         )
-    table.columns = [column for column in table.columns if column not in columns.values()]
+    taken = {*columns.values(), table.find_column("review id")}
+    table.columns = [column for column in table.columns if column not in taken]
+    if not table.columns:
+        raise InputError(f"{table.name} has labels but no text column.")
     text_column = choose_text_column(table, rows, text_column)
     label_columns = {text_column, *columns.values()}
     drafts: dict[str, Draft] = {}
@@ -40,12 +43,10 @@ def draft_table(table: Table, rows: Sequence[Row], text_column: str | None) -> l
         text = "" if is_blank(cells.get(text_column)) else str(cells[text_column])
         if not text and all(is_blank(labels.get(role)) for role in ROLES):
             continue
-        if text not in drafts:
-            drafts[text] = Draft(number)
-            drafts[text].describe(
-                labels.get("id"), text, {key: cells[key] for key in cells if key not in label_columns}
-            )
-        draft = drafts[text]
+        # A stray space must not split a text into two records that each lack the other's findings.
+        if (draft := drafts.get(text.strip())) is None:
+            draft = drafts[text.strip()] = Draft(number)
+            draft.describe(labels.get("id"), text, {key: cells[key] for key in cells if key not in label_columns})
         draft.row = number
         if text:
             draft.add(_span(draft, "aspect", labels), _span(draft, "opinion", labels), labels.get("sentiment"))

@@ -1,11 +1,10 @@
 """Tells which kind of labelled file a path holds, and reads it."""
 
-import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from hf_absa.data.labelled.corpus_formats import ASTE_SEPARATOR, draft_aste, draft_semeval
+from hf_absa.data.labelled.corpus_formats import ASTE_LINE, draft_aste, draft_semeval
 from hf_absa.data.labelled.doccano import SPAN_KEYS, draft_doccano
 from hf_absa.data.labelled.draft import Draft, finish
 from hf_absa.data.labelled.label_studio import draft_label_studio
@@ -53,13 +52,16 @@ def _draft_file(
         first_line = next(filter(None, (line.cells["text"].strip() for line in lines)), "")
         if is_xml or first_line.startswith(("<?xml", "<sentences", "<Reviews")):
             return draft_semeval(str(path), lines)
-        if not first_line.startswith(("{", "[")) and _is_aste(lines):
+        if any(ASTE_LINE.match(line.cells["text"]) for line in lines[:10]):
             return draft_aste(lines)
     expected = [names[0] for names in COLUMN_NAMES.values()] + [text_column or "text"]
     table = read_table(path, encoding, sheet, expected_columns=expected)
     rows = list(table.rows)
-    if table.format == "json" and "result" in table.columns and "aspect" not in table.columns:
-        rows = _lone_task(path, encoding)
+    if table.format == "csv" and "review_number" in table.columns:  # Written by `hf-absa predict`.
+        # Imported here because the writers import this package, for `to_task`.
+        from hf_absa.data.output.csv_file import unguard_rows
+
+        rows = list(unguard_rows(rows))
     table.columns = list(dict.fromkeys(column for row in rows for column in row.cells))
     return _draft_rows(table, rows, text_column) if rows else []
 
@@ -74,13 +76,3 @@ def _draft_rows(table: Table, rows: list[Row], text_column: str | None) -> Itera
     if any(isinstance(cells.get(key), list) for _, cells in rows for key in SPAN_KEYS):
         return draft_doccano(rows)
     return draft_table(table, rows, text_column)
-
-
-def _is_aste(lines: list[Row]) -> bool:
-    return any(line.cells["text"].partition(ASTE_SEPARATOR)[2].lstrip().startswith("[") for line in lines[:10])
-
-
-def _lone_task(path: str | os.PathLike[str], encoding: str | None) -> list[Row]:
-    """Read a single Label Studio task, which the table reader takes for a wrapper around its annotations."""
-    document = json.loads("".join(line.cells["text"] for line in read_table(path, encoding, format="text").rows))
-    return [Row(1, document[0] if isinstance(document, list) else document)]

@@ -46,7 +46,7 @@ def add_regions(draft: Draft, regions: Mapping[Any, Region], relations: Iterable
                 draft.report(f"a relation joins two {next(iter(ends))}s, not an aspect and an opinion")
                 continue
             (aspect, of_aspect), (opinion, of_opinion) = ends["aspect"], ends["opinion"]
-            stated = next((label for label in relation.labels if label.casefold() in SENTIMENT_NAMES), None)
+            stated = next((label for label in relation.labels if label.strip().casefold() in SENTIMENT_NAMES), None)
             draft.add(aspect, opinion, stated or of_opinion or of_aspect)
     for key, (role, span, sentiment) in parsed.items():
         if key not in linked:

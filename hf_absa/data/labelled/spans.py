@@ -1,5 +1,6 @@
 """From a term, its offsets, or both, to a span that is sure to be in the text."""
 
+import unicodedata
 from typing import Any
 
 import regex
@@ -9,6 +10,7 @@ from hf_absa.errors import InputError
 from hf_absa.records import Span, make_span
 
 _INSIDE_WORD = regex.compile(r"(?<=\w)(?=\w)")
+_QUOTATION_MARKS = ("'‘’", '"“”')
 
 
 def resolve_span(text: str, role: str, term: Any, start: Any, end: Any) -> Span | None:
@@ -44,7 +46,7 @@ def is_whole_words(text: str, start: int, end: int) -> bool:
 
 
 def _locate(text: str, role: str, term: str) -> Span:
-    pattern = r"\s+".join(map(regex.escape, term.split()))
+    pattern = r"\s+".join("".join(map(_spellings, regex.findall(r"\X", word))) for word in term.split())
     as_typed, any_case = (
         [match.span() for match in regex.finditer(pattern, text, flags, overlapped=True)]
         for flags in (0, regex.IGNORECASE)
@@ -58,6 +60,13 @@ def _locate(text: str, role: str, term: str) -> Span:
         choices = " or ".join(f"{start} to {end}" for start, end in places[:5])
         raise InputError(f"the {role} {term!r} occurs {len(places)} times: give its offsets, such as {choices}")
     return make_span(text, *places[0])
+
+
+def _spellings(letter: str) -> str:
+    """Match a typed letter in pasted text, where quotation marks may be curly and accents may be decomposed."""
+    forms = {unicodedata.normalize("NFC", letter), unicodedata.normalize("NFD", letter), letter}
+    forms.update(*(marks for marks in _QUOTATION_MARKS if letter in marks))
+    return f"(?:{'|'.join(map(regex.escape, sorted(forms)))})"
 
 
 def _whole_number(value: Any) -> int | None:
