@@ -8,6 +8,16 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def graph_cache(tmp_path_factory):
+    """Keeps the tests' graphs out of the user's cache. Parallel workers share one folder."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HF_ABSA_CACHE", str(folder / "graphs"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def mirror():
     """The local mirror of the public corpora."""

@@ -36,6 +36,7 @@ class ABSATrainingArguments(TrainingArguments):
     load_best_model_at_end: bool | None = _option(None, "Default: yes, if each evaluation comes with a checkpoint.")
     metric_for_best_model: str | None = _option("f1", "`f1` is the most complete F1 that the dev set supports.")
     bf16: bool | None = _option(None, "Default: as `accelerate launch` says, or else where the hardware has bf16.")
+    use_cpu: bool = _option(False, "Train on the CPU even if there is a GPU.")
     remove_unused_columns: bool = _option(False, "The trainer reads records itself.")
 
     head_learning_rate: float | None = _option(None, "Peak learning rate outside the encoder; default: the same.")

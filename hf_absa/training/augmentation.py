@@ -11,9 +11,9 @@ from hf_absa.records import Finding, Record, Span, make_span
 
 Edit = tuple[int, int, str]
 
+_CLITIC = r"(?:s|t|m|d|ve|re|ll)\b"
 _TOKENISER_SPACE = re.compile(
-    r" (?=[.,!?;:%)](?!\w)|n't\b|'(?:s|t|m|d|ve|re|ll)\b|' (?:s|t|m|d|ve|re|ll)\b)|(?<=[($]) |(?<= ') (?=(?:s|t|m|d|ve|re|ll)\b)",
-    re.IGNORECASE,
+    rf" (?=[.,!?;:%)](?!\w)|n't\b|' ?{_CLITIC})|(?<=[($]) |(?<= ') (?={_CLITIC})", re.IGNORECASE
 )
 _EMOJI = ("😀", "😊", "😡", "😞", "🔥", "👍", "👎", "❤️", ":)", ":(", "!!!", "...")
 
@@ -65,6 +65,11 @@ def roughen(record: Record, rng: random.Random) -> Record:
         end = len(record["text"])
         record = apply_edits(record, [(end, end, f" {rng.choice(_EMOJI)}")])
     return record
+
+
+def as_typed(records: Iterable[Record], rng: random.Random) -> list[Record]:
+    """Return one random variant of each record: most as people type, some with a corpus's spacing."""
+    return [roughen(detokenise(record) if rng.random() < 0.7 else record, rng) for record in records]
 
 
 def sentence_records(record: Record) -> Iterator[Record]:

@@ -88,5 +88,5 @@ def _draw(
     # Drawing from one band of lengths halves the padding. Each example lies in just one band.
     bands = max(1, min(8, len(by_length) // (query_size + support_size)))
     drawn = rng.permutation(np.array_split(np.arange(len(by_length)), bands)[rng.integers(bands)])
-    support, queries = np.split(drawn, [min(support_size, len(drawn) // 2)])
+    support, queries = np.split(drawn, [min(support_size, max(len(drawn) - query_size, len(drawn) // 2))])
     return [by_length[index] for index in support], [by_length[index] for index in np.resize(queries, query_size)]

@@ -12,7 +12,7 @@ from accelerate.utils import DistributedType, gather_object
 from torch import Tensor, nn
 from torch.utils.data import SequentialSampler
 from transformers import PreTrainedTokenizerBase, Trainer, TrainerCallback, TrainerControl, TrainerState
-from transformers.trainer_utils import IntervalStrategy, PredictionOutput
+from transformers.trainer_utils import IntervalStrategy, PredictionOutput, TrainOutput
 
 from hf_absa.errors import InputError
 from hf_absa.inference.evaluation import predict_for_scoring
@@ -21,8 +21,9 @@ from hf_absa.inference.runtimes.pytorch import TorchRuntime
 from hf_absa.metrics import score_records
 from hf_absa.models.base import ABSAModel
 from hf_absa.models.imktn import IMKTNForABSA
-from hf_absa.records import Record
+from hf_absa.records import LAYERS, Record, annotated_layers
 from hf_absa.training.arguments import ABSATrainingArguments
+from hf_absa.training.checkpoints import last_checkpoint
 from hf_absa.training.collator import Collator
 from hf_absa.training.encoding.phases import PhaseEncoder
 from hf_absa.training.maml import adapted_loss
@@ -77,11 +78,29 @@ class ABSATrainer(SharingMixin, Trainer):
             processing_class=processing_class,
             **kwargs,
         )
+        # The models return means, which the base class must divide by the accumulation steps.
         self.loss_is_scaled_for_ga = False
         self._epoch_ends = _EpochEnds()
         self.add_callback(self._epoch_ends)
         if any(phase.objective == "views" for phase in self.schedule) and args.mvt_method != "multitask":
             self._refuse_what_corrupts_maml()
+
+    def train(self, resume_from_checkpoint: str | bool | None = None, *args: Any, **kwargs: Any) -> TrainOutput:
+        """Run the schedule. `resume_from_checkpoint=True` goes on from the last complete checkpoint."""
+        if resume_from_checkpoint is True:
+            resume_from_checkpoint = last_checkpoint(self.args.output_dir)
+            if resume_from_checkpoint is None:
+                raise InputError(f"{self.args.output_dir} holds no complete checkpoint to resume from.")
+        self._note_trained_layers()
+        return super().train(resume_from_checkpoint, *args, **kwargs)
+
+    def _note_trained_layers(self) -> None:
+        config = self.model.config
+        # A loaded checkpoint that lists no layers counts as trained on all of them.
+        if isinstance(self.model, IMKTNForABSA) and (config.trained_layers is not None or not config.name_or_path):
+            datasets = {id(phase.records): phase.records for phase in self.schedule if phase.objective == "findings"}
+            labelled = {layer for records in datasets.values() for one in records for layer in annotated_layers(one)}
+            config.trained_layers = [layer for layer in LAYERS if layer in labelled.union(config.trained_layers or ())]
 
     def get_train_dataloader(self) -> torch.utils.data.DataLoader:
         plan = Plan(list(self._plan_steps()))
@@ -142,8 +161,8 @@ class ABSATrainer(SharingMixin, Trainer):
     def _refuse_what_corrupts_maml(self) -> None:
         args, accelerator = self.args, self.accelerator
         unsafe = {
-            "gradient checkpointing, which recomputes with the unadapted weights": args.gradient_checkpointing
-            or self.model.is_gradient_checkpointing,
+            "activation checkpointing, which recomputes with the unadapted weights": args.activation_checkpointing
+            or self.model.is_activation_checkpointing,
             "fp16, whose loss scaling misses the inner step (use bf16)": accelerator.mixed_precision == "fp16",
             "ddp_find_unused_parameters=False": args.ddp_find_unused_parameters is False,
             "torch_compile, which has no second derivative": args.torch_compile,
@@ -165,7 +184,7 @@ class ABSATrainer(SharingMixin, Trainer):
             raise InputError("There is no eval_dataset to evaluate on.")
         metrics = self.predict(records, metric_key_prefix=metric_key_prefix).metrics
         self.log(dict(metrics))
-        self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
+        self.control: TrainerControl = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
     def predict(
@@ -182,16 +201,17 @@ class ABSATrainer(SharingMixin, Trainer):
         found, for_given = gather_object(found), gather_object(for_given or [[] for _ in own])
 
         scores: dict[str, float] = score_records(records, found, for_given)
-        preferred = ("triplet", "absa", "pair") if isinstance(self.model, IMKTNForABSA) else ("towe",)
-        if not getattr(self.model.config, "link_head", True):
-            preferred = ("absa",)
-        available = [scores[key] for name in (*preferred, "aspect", "opinion") if (key := f"{name}_f1") in scores]
-        scores |= {
-            "f1": available[0] if available else 0.0,
-            "samples": len(found),
-            "runtime": round(time.perf_counter() - started, 2),
-        }
+        scores["f1"] = next((scores[name] for name in self._deciding_scores() if name in scores), 0.0)
+        scores |= {"samples": len(found), "runtime": round(time.perf_counter() - started, 2)}
         return PredictionOutput(found, None, {f"{metric_key_prefix}_{name}": value for name, value in scores.items()})
+
+    def _deciding_scores(self) -> list[str]:
+        """Name the scores that may choose the best checkpoint, the most complete first."""
+        if not isinstance(self.model, IMKTNForABSA):
+            return ["towe_f1", "aspect_f1"]
+        if "links" in self.model.config.reported_layers:
+            return ["triplet_f1", "absa_f1", "pair_f1", "aspect_f1", "opinion_f1"]
+        return ["absa_f1", "aspect_f1", "opinion_f1"]
 
 
 class _EpochEnds(TrainerCallback):

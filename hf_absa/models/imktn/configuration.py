@@ -5,7 +5,7 @@ from typing import Any
 
 from hf_absa.errors import InputError
 from hf_absa.models.base import ABSAConfig
-from hf_absa.records import SENTIMENTS
+from hf_absa.records import LAYERS, SENTIMENTS
 
 ASPECT_TASKS = ("ae", "oe", "sc")
 DOCUMENT_TASKS = ("ddc", "dsc")
@@ -44,6 +44,8 @@ class IMKTNConfig(ABSAConfig):
         link_head: Whether to add the head that pairs aspects with opinions. It is not in the paper.
         link_size: Width of that head.
         loss_weights: Weight of each task's loss and of `link`; 1 where left out.
+        trained_layers: The record layers that training has labelled so far, kept by `ABSATrainer`. The pipeline
+            reports no others, since an untrained head answers at random. None stands for all.
     """
 
     model_type = "imktn"
@@ -65,6 +67,7 @@ class IMKTNConfig(ABSAConfig):
     link_head: bool = False
     link_size: int = 256
     loss_weights: dict[str, float] = field(default_factory=dict)
+    trained_layers: list[str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
         self.task_layers = PAPER_TASK_LAYERS | self.task_layers
@@ -73,6 +76,12 @@ class IMKTNConfig(ABSAConfig):
         self.label2id = {label: index for index, label in enumerate(TOKEN_LABELS)}
         self._check()
         super().__post_init__(**kwargs)
+
+    @property
+    def reported_layers(self) -> list[str]:
+        """The layers of a record that this model fills."""
+        layers = LAYERS if self.trained_layers is None else self.trained_layers
+        return [layer for layer in layers if self.link_head or layer != "links"]
 
     def _check(self) -> None:
         for name, choices in CHOICES.items():

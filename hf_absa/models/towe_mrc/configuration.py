@@ -39,6 +39,11 @@ class TOWEMRCConfig(ABSAConfig):
                 raise InputError(f"The question {template!r} needs the same slots as {QUESTIONS[view]!r}.")
         super().__post_init__(**kwargs)
 
+    @property
+    def reported_layers(self) -> list[str]:
+        """The layers of a record that this model fills."""
+        return ["aspects", "opinions", "links"]
+
     def question(self, view: str, **terms: str) -> str:
         """Fill a view's template with `aspect=` and `opinion=`."""
         return _SLOT.sub(lambda slot: terms[slot[1]], self.questions[view])

@@ -1,0 +1,7 @@
+# One process for each GPU: set their number here, or with --num_processes.
+compute_environment: LOCAL_MACHINE
+distributed_type: MULTI_GPU
+mixed_precision: bf16
+num_machines: 1
+num_processes: 2
+gpu_ids: all

@@ -1,0 +1,13 @@
+# Run on each machine with its own --machine_rank and the first machine's --main_process_ip.
+# num_processes counts the GPUs of all machines. --output_dir must be on storage that they share.
+compute_environment: LOCAL_MACHINE
+distributed_type: MULTI_GPU
+mixed_precision: bf16
+num_machines: 2
+num_processes: 8
+machine_rank: 0
+main_process_ip: 127.0.0.1
+main_process_port: 29500
+rdzv_backend: static
+same_network: true
+gpu_ids: all

@@ -1,0 +1,6 @@
+# accelerate launch --config_file examples/accelerate/single_gpu.yaml examples/train_mvt.py
+compute_environment: LOCAL_MACHINE
+distributed_type: "NO"
+mixed_precision: bf16
+num_machines: 1
+num_processes: 1
