@@ -1,5 +1,9 @@
 """What the two model classes share: an encoder from the Hub, and the settings that inference reads."""
 
+import os
+import re
+import shutil
+from pathlib import Path
 from typing import Any, Self
 
 import torch
@@ -13,8 +17,32 @@ FORMAT_VERSION = 1
 IGNORED = -100
 OUTSIDE, BEGIN, INSIDE = range(3)
 
+_SHIM = Path(__file__).with_name("modeling_hf_absa.py")
+_AUTO_MAPS = {
+    "imktn": {
+        "AutoConfig": "IMKTNConfig",
+        "AutoModel": "IMKTNForABSA",
+        "AutoModelForTokenClassification": "IMKTNForABSA",
+    },
+    "towe-mrc": {"AutoConfig": "TOWEMRCConfig", "AutoModel": "BertForTOWEMRC"},
+}
 
-class ABSAConfig(PreTrainedConfig):
+
+def hub_name(name_or_path: str | os.PathLike) -> str | None:
+    """Return what a model was loaded from if that is a Hub repository, and None if it is a place on this machine."""
+    name = str(name_or_path)
+    return name if re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name) and not Path(name).exists() else None
+
+
+class _InstalledCode:
+    """Keeps transformers from taking a class that came through the shim for one that it should copy on saving."""
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+        pass
+
+
+class ABSAConfig(_InstalledCode, PreTrainedConfig):
     """Settings common to both model classes.
 
     Args:
@@ -45,9 +73,22 @@ class ABSAConfig(PreTrainedConfig):
             settings = {"model_type": self.default_encoder_type, **(self.encoder_config or {})}
             self.encoder_config = CONFIG_MAPPING[settings.pop("model_type")](**settings)
         super().__post_init__(**kwargs)
+        self.auto_map = {auto: f"{_SHIM.stem}.{name}" for auto, name in _AUTO_MAPS.get(self.model_type, {}).items()}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the settings, without the folder that the encoder was read from."""
+        settings = super().to_dict()
+        encoder = settings["encoder_config"]
+        encoder["_name_or_path"] = hub_name(encoder.get("_name_or_path", "")) or ""
+        return settings
+
+    def save_pretrained(self, save_directory: str | os.PathLike, *args: Any, **kwargs: Any) -> None:
+        """Save the settings, and beside them the shim that `auto_map` names."""
+        super().save_pretrained(save_directory, *args, **kwargs)
+        shutil.copyfile(_SHIM, Path(save_directory, _SHIM.name))
 
 
-class ABSAModel(PreTrainedModel):
+class ABSAModel(_InstalledCode, PreTrainedModel):
     """A shared encoder under task layers."""
 
     base_model_prefix = "absa"
