@@ -23,7 +23,7 @@ _SETTINGS = ("learning_rate", "head_learning_rate", "warmup_steps", "weight_deca
 def run_facts(trainer: "ABSATrainer") -> Facts:
     """Return the data, settings and validation scores of a trainer's run."""
     args, start = trainer.args, trainer.model.name_or_path
-    datasets = _describe(record for phase in trainer.schedule for record in phase.records)
+    datasets = describe_data(record for phase in trainer.schedule for record in phase.records)
     # A checkpoint that is trained further still holds what it learned before, under that data's terms.
     names = {data.name for data in datasets}
     earlier = [data for data in read_facts(start).datasets if data.name not in names] if start else []
@@ -38,7 +38,7 @@ def run_facts(trainer: "ABSATrainer") -> Facts:
     )
 
 
-def _describe(records: Iterable[Record]) -> list[TrainingData]:
+def describe_data(records: Iterable[Record]) -> list[TrainingData]:
     """Count distinct records by the public corpus that their ids name."""
     ids = dict.fromkeys(str(record.get("id", record["text"])) for record in records)
     return [
@@ -65,4 +65,4 @@ def _validation_results(trainer: "ABSATrainer") -> list[Result]:
             scores = entry
     if not scores:
         return []
-    return [Result(", ".join(data.name for data in _describe(trainer.eval_dataset)), "validation", scores)]
+    return [Result(", ".join(data.name for data in describe_data(trainer.eval_dataset)), "validation", scores)]
