@@ -6,8 +6,17 @@ from setuptools import find_packages, setup
 
 EXTRAS = {
     "excel": ["openpyxl>=3.1"],
-    "demo": ["gradio>=6.0", "hf_absa[excel]"],
-    "test": ["hf_absa[demo]", "build", "hypothesis", "playwright", "pytest", "pytest-xdist", "scikit-learn"],
+    "demo": ["gradio>=6.34", "hf_absa[excel]"],
+    "test": [
+        "hf_absa[demo]",
+        "build",
+        "hypothesis",
+        "playwright",
+        "pytest",
+        "pytest-xdist",
+        "scikit-learn",
+        "setuptools>=70.1",
+    ],
     "dev": ["hf_absa[test]", "mypy", "ruff"],
 }
 
@@ -33,13 +42,14 @@ setup(
         "onnx-ir>=1.2",
         "onnxruntime>=1.32",
         "onnxscript>=0.7",
+        "packaging",
         "pyarrow",
         "rapidfuzz",
         "regex",
         "rich",
         "torch>=2.13",
         "tqdm",
-        "transformers>=5.27.1,<6",
+        "transformers>=5.25.0,<6",
     ],
     extras_require=EXTRAS,
     entry_points={"console_scripts": ["hf-absa = hf_absa.cli:main"]},

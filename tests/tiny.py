@@ -49,7 +49,9 @@ def tiny_tokenizer(kind="wordpiece"):
     """A tokenizer with a fixed vocabulary, in which some words are whole and the others fall into pieces."""
     specials = ["[CLS]", "[PAD]", "[SEP]", "[UNK]"]
     letters = list("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.,!?'/")
-    words = "the was is but soup screen wine list key tasty super dull not good okay aspect target opinion words".split()
+    words = (
+        "the was is but soup screen wine list key tasty super dull not good okay aspect target opinion words".split()
+    )
     if kind == "wordpiece":
         vocabulary = [*specials, *letters, *words, *(f"##{piece}" for piece in [*letters, "board"])]
         backend = Tokenizer(models.WordPiece({token: i for i, token in enumerate(vocabulary)}, unk_token="[UNK]"))

@@ -5,14 +5,12 @@ import re
 import signal
 import sys
 from itertools import islice
-from types import SimpleNamespace
 
-from hf_absa.cli import main
+from hf_absa.cli import main, predict
 from hf_absa.records import make_span
 
 SENTIMENTS = {"great": "positive", "cold": "negative", "fine": "neutral"}
 CLAIM = re.compile(r"(?:\b(\w{1,20}) was )?(great|cold|fine)")
-LOADER = "hf_absa.inference.loading"
 
 
 def find(text, aspects=None):
@@ -49,13 +47,10 @@ class WordListModel:
         self.loads.append({"model": model, **options})
         return self
 
-    def as_loader(self):
-        return SimpleNamespace(load_pipeline=self.load_pipeline)
-
 
 if __name__ == "__main__":
     model = WordListModel(int(os.environ.get("KILL_AFTER", "-1")), lambda: os.kill(os.getpid(), signal.SIGKILL))
-    sys.modules[LOADER] = model.as_loader()
+    predict.load_pipeline = model.load_pipeline
     status = main()
     print(f"rank {os.environ.get('RANK', '0')} predicted {len(model.seen)}", file=sys.stderr)
     sys.exit(status)

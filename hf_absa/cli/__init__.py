@@ -6,6 +6,8 @@ import os
 import sys
 from collections.abc import Sequence
 
+from transformers.utils.logging import disable_progress_bar
+
 from hf_absa.errors import InputError
 
 # Each is a module of this package with `add_arguments(parser)` and `run(args)`, imported only when it is called.
@@ -30,7 +32,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if argv and argv[0] == name:
             command = importlib.import_module(f"{__name__}.{name}")
             command.add_arguments(subparser)
-    args = parser.parse_args(argv)
+    args = parser.parse_args(argv, argparse.Namespace(words=[parser.prog, *argv]))
+    disable_progress_bar()  # Those for reading and writing weights, which take a moment.
     try:
         command.run(args)
     except BrokenPipeError:

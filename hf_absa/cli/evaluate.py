@@ -10,6 +10,7 @@ from hf_absa.data.output import read_findings
 from hf_absa.errors import InputError
 from hf_absa.inference.evaluation import predict_for_scoring
 from hf_absa.inference.loading import load_pipeline
+from hf_absa.inference.runtimes.choice import RUNTIMES
 from hf_absa.metrics.lining_up import line_up
 from hf_absa.metrics.scores import TASKS
 from hf_absa.metrics.summary import summarise
@@ -36,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_argument("--text-column", metavar="NAME", help="the column of texts, if that is not clear")
     running = parser.add_argument_group("running the model")
     running.add_argument("--device", help="such as cpu or cuda (default: a GPU if there is one)")
-    running.add_argument("--runtime", choices=["auto", "int8", "onnx", "torch"], default="auto", help="default: auto")
+    running.add_argument("--runtime", choices=RUNTIMES, default="auto", help="default: auto")
     running.add_argument("--threshold", type=float, help="the lowest score to keep (default: the model's)")
 
 

@@ -12,6 +12,8 @@ from hf_absa.data.output.ranks import Ranks
 from hf_absa.data.tables import INPUT_FORMATS, Reviews, read_reviews
 from hf_absa.data.tables.formats import STANDARD_STREAM, SYNONYMS, is_stream
 from hf_absa.errors import InputError
+from hf_absa.inference.loading import load_pipeline
+from hf_absa.inference.runtimes.choice import RUNTIMES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     model.add_argument("--aspects", type=_aspects, metavar="A,B", help="judge only these aspects")
     model.add_argument("--threshold", type=_fraction, help="the lowest score to keep, from 0 to 1")
     model.add_argument("--device", help="cpu, cuda, cuda:1 and so on (default: CUDA when present)")
-    model.add_argument("--runtime", choices=["auto", "int8", "onnx", "torch"], default="auto", help="default: auto")
+    model.add_argument("--runtime", choices=RUNTIMES, default="auto", help="default: auto")
     model.add_argument("--batch-size", type=_positive, metavar="N", help="sentences in a batch")
 
 
@@ -99,8 +101,6 @@ def _read(args: argparse.Namespace) -> Reviews:
 
 
 def _load_job(args: argparse.Namespace, ranks: Ranks) -> Job:
-    from hf_absa.inference.loading import load_pipeline  # Seconds that a mistyped file name should not wait for.
-
     absa = load_pipeline(args.model, device=ranks.device, runtime=args.runtime, threshold=args.threshold)
     predict = partial(absa, aspects=args.aspects, batch_size=args.batch_size)
     return Job(predict, json.dumps([absa.fingerprint, args.threshold, args.aspects]), ranks)

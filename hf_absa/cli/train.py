@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
     rated = []
     if args.rated:
         rated = read_rated(args.rated, args.stars_column, text_column=args.rated_text_column, encoding=args.encoding)
-    result = fine_tune(records, args.output, args.model, dev=dev, rated=rated, settings=settings)
+    result = fine_tune(records, args.output, args.model, dev=dev, rated=rated, settings=settings, command=args.words)
     _print_scores(result)
     print(f"Saved the model in {args.output}.")
 

@@ -33,7 +33,7 @@ def calibrate(absa: ABSAPipeline, dev: Sequence[Record], targetless_dev: Sequenc
         outcomes = [outcome for pair in zip(records, found, strict=True) for outcome in _outcomes(kind, *pair)]
         right = np.array([is_right for _, is_right in outcomes], dtype=bool)
         if min(right.sum(), (~right).sum()) >= _FEWEST_OF_EACH_OUTCOME:
-            config.calibration[kind] = _fit_logistic(np.array([evidence for evidence, _ in outcomes]), right)
+            config.calibration[kind] = fit_logistic(np.array([evidence for evidence, _ in outcomes]), right)
 
     def f1_at(threshold: float) -> float:
         found = [select_findings(one.text, one.candidates, None, threshold, config.calibration) for one in analyses]
@@ -53,7 +53,7 @@ def _outcomes(kind: str, record: Record, analysis: Analysis) -> Iterator[tuple[l
             yield from ((one.log_evidence, right) for _, right in scored_outcomes([record], [findings]))
 
 
-def _fit_logistic(evidence: np.ndarray, right: np.ndarray) -> list[float]:
+def fit_logistic(evidence: np.ndarray, right: np.ndarray) -> list[float]:
     """Return slopes and a bias by Newton's method, with a small ridge for evidence that hardly varies."""
     features = np.column_stack([evidence, np.ones(len(right))])
     weights, ridge = np.zeros(features.shape[1]), 0.1 * np.eye(features.shape[1])

@@ -1,34 +1,59 @@
 """Distillation: a large teacher labels raw reviews, and a small student learns from those and the human labels."""
 
+import json
+import math
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import tee
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from hf_absa.data.pooling import HeldOut
 from hf_absa.inference.pipeline import ABSAPipeline
-from hf_absa.inference.segmentation import split_sentences
+from hf_absa.inference.runtimes.fingerprint import digest
 from hf_absa.records import Record
-from hf_absa.training.augmentation import as_typed
+from hf_absa.training.augmentation import as_typed, detokenise, sentence_records
 from hf_absa.training.schedules import Phase
 
-
-def unseen_sentences(reviews: Iterable[str], held_out: HeldOut) -> list[str]:
-    """Return the reviews' distinct sentences, leaving out each review or sentence that is held out."""
-    sentences = (one.text for review in reviews if not held_out.covers(review) for one in split_sentences(review))
-    return [sentence for sentence in dict.fromkeys(sentences) if not held_out.covers(sentence)]
+_SHARD_SIZE = 8000
+_HUMAN_SHARE = 0.1
 
 
-def model_labelled(teacher: ABSAPipeline, sentences: Iterable[str]) -> Iterator[Record]:
-    """Yield the teacher's findings as records. Sentences with none are kept: they teach the student to say nothing."""
-    layers = teacher.model.config.reported_layers
-    texts, copies = tee(sentences)
-    for text, findings in zip(texts, teacher(copies), strict=True):
-        yield {"id": "model-labelled", "text": text, "findings": findings, "annotated": layers}
+def unseen_sentences(reviews: Iterable[Record], held_out: HeldOut) -> list[Record]:
+    """Return the reviews' distinct sentences, unlabelled, leaving out each review or sentence that is held out."""
+    sentences: dict[str, Record] = {}
+    for review in reviews:
+        if not held_out.covers(review["text"]):
+            for sentence in sentence_records(detokenise({"id": review["id"], "text": review["text"], "findings": []})):
+                sentences.setdefault(sentence["text"], sentence)
+    return [sentence for text, sentence in sentences.items() if not held_out.covers(text)]
 
 
-def distillation_schedule(gold: Sequence[Record], silver: Sequence[Record], epochs: int, seed: int) -> list[Phase]:
-    """Return epochs over both kinds of labels, each with new typos, casing and punctuation."""
+def model_labelled(teacher: ABSAPipeline, sentences: Sequence[Record], folder: Path) -> list[Record]:
+    """Return the sentences with the teacher's findings. Those with none stay: they teach the student to say nothing.
+
+    Findings are kept in `folder` in shards, named by the teacher and the text, so an interrupted run goes on.
+    """
+    folder.mkdir(parents=True, exist_ok=True)
+    layers, labelled = teacher.model.config.reported_layers, list[Record]()
+    for start in range(0, len(sentences), _SHARD_SIZE):
+        shard = sentences[start : start + _SHARD_SIZE]
+        texts = [sentence["text"] for sentence in shard]
+        path = folder / f"{digest(teacher.fingerprint, *texts)}.json"
+        if not path.exists():
+            path.with_suffix(".partial").write_text(json.dumps(teacher(texts)))
+            path.with_suffix(".partial").replace(path)
+        for sentence, findings in zip(shard, json.loads(path.read_bytes()), strict=True):
+            labelled.append({**sentence, "findings": findings, "annotated": layers})
+    return labelled
+
+
+def distillation_schedule(
+    human: Sequence[Record], by_teacher: Sequence[Record], epochs: float, seed: int
+) -> list[Phase]:
+    """Return epochs over both kinds of labels, each with new typos, casing and punctuation.
+
+    Human labels are repeated, up to ten times, to make about a tenth of an epoch.
+    """
     rng = random.Random(seed)
-    # However much the teacher labels, the human labels stay about a tenth of an epoch or more.
-    repeats = max(1, round(len(silver) / (9 * len(gold)))) if gold else 0
-    return [Phase("findings", as_typed([*gold] * repeats + [*silver], rng)) for _ in range(epochs)]
+    repeats = min(10, max(1, round(_HUMAN_SHARE * len(by_teacher) / len(human)))) if human else 0
+    records = [*human] * repeats + [*by_teacher]
+    return [Phase("findings", as_typed(records, rng), min(1, epochs - done)) for done in range(math.ceil(epochs))]

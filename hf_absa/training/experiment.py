@@ -1,6 +1,7 @@
 """What the example scripts share: corpus arguments, and a run that resumes, scores and saves."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -11,10 +12,12 @@ from transformers import AutoTokenizer, PreTrainedTokenizerBase
 
 from hf_absa.data.corpora import load_corpus
 from hf_absa.errors import InputError
+from hf_absa.hub import Result
 from hf_absa.inference.loading import load_checkpoint, load_config
 from hf_absa.inference.runtimes.fingerprint import digest
 from hf_absa.models.base import ABSAConfig, ABSAModel
 from hf_absa.records import Record
+from hf_absa.training.arguments import ABSATrainingArguments
 from hf_absa.training.checkpoints import last_checkpoint
 from hf_absa.training.dev_split import split_by_review
 from hf_absa.training.trainer import ABSATrainer
@@ -25,24 +28,14 @@ _INCIDENTAL = {"output_dir", "run_name", "resume_from_checkpoint", "local_rank",
 
 
 @dataclass
-class ExperimentArguments:
-    """The encoder and the corpus. Each script sets its own defaults."""
+class ModelArguments:
+    """The model to start from."""
 
     model_name_or_path: str = field(
         default="sentence-transformers/all-MiniLM-L6-v2",
         metadata={"help": "An encoder, or a checkpoint to go on from."},
     )
-    dataset_name: str = field(default="", metadata={"help": "A corpus of `load_corpus`."})
-    dataset_config_name: str | None = field(
-        default=None, metadata={"help": "Its config; by default restaurants, 2014."}
-    )
-    max_train_samples: int | None = field(default=None, metadata={"help": "Use only this many training records."})
-    max_eval_samples: int | None = field(default=None, metadata={"help": "Use only this many dev and test records."})
     config_overrides: str = field(default="{}", metadata={"help": 'Model settings as JSON, such as {"rounds": 2}.'})
-
-    def __post_init__(self) -> None:
-        first_configs = {"racl": "res14", "asote": "rest14", "aste": "14res", "towe": "14res", "semeval": "14res"}
-        self.dataset_config_name = self.dataset_config_name or first_configs.get(self.dataset_name)
 
     def model_settings(self, config_class: type) -> dict[str, Any]:
         """Return `config_overrides`, which must name fields of the configuration."""
@@ -53,6 +46,20 @@ class ExperimentArguments:
         if unknown := settings.keys() - config_class().to_dict().keys():
             raise InputError(f"{config_class.__name__} has no setting {min(unknown)!r}.")
         return settings
+
+
+@dataclass
+class ExperimentArguments(ModelArguments):
+    """The model and the corpus. Each script sets its own corpus."""
+
+    dataset_name: str = field(default="", metadata={"help": "A corpus of `load_corpus`."})
+    dataset_config_name: str | None = field(default=None, metadata={"help": "Its config; default: restaurants, 2014."})
+    max_train_samples: int | None = field(default=None, metadata={"help": "Use only this many training records."})
+    max_eval_samples: int | None = field(default=None, metadata={"help": "Use only this many dev and test records."})
+
+    def __post_init__(self) -> None:
+        first_configs = {"racl": "res14", "asote": "rest14", "aste": "14res", "towe": "14res", "semeval": "14res"}
+        self.dataset_config_name = self.dataset_config_name or first_configs.get(self.dataset_name)
 
     def load_splits(self) -> tuple[list[Record], list[Record], list[Record]]:
         """Return the training, dev and test records. A corpus with no dev split gives up a fifth of its reviews."""
@@ -87,24 +94,26 @@ def load_model(
     return model, AutoTokenizer.from_pretrained(name)
 
 
-def run_experiment(trainer: ABSATrainer, experiment: Any, test: Sequence[Record]) -> dict[str, float]:
+def run_experiment(trainer: ABSATrainer, experiment: ExperimentArguments, test: Sequence[Record]) -> dict[str, float]:
     """Train, or resume the same command's interrupted run; then score the best checkpoint and save it.
 
     Returns:
         The dev and test scores, which are also in the output folder's `all_results.json`.
     """
-    results = trainer.train(_resume_point(trainer, experiment)).metrics
-    if trainer.eval_dataset:
-        results |= trainer.evaluate()
-    if test:
-        results |= trainer.predict(test).metrics
-    trainer.save_model()
+    results = trainer.train(resume_point(trainer.args, experiment)).metrics
+    corpus, reported = "/".join(filter(None, [experiment.dataset_name, experiment.dataset_config_name])), []
+    for split, prefix, records in (("validation", "eval", trainer.eval_dataset), ("test", "test", test)):
+        if records:
+            scores = trainer.predict(records, metric_key_prefix=prefix).metrics
+            results |= scores
+            reported.append(Result(corpus, split, scores))
+    trainer.save_model(results=reported, command=["python", f"examples/{Path(sys.argv[0]).name}", *sys.argv[1:]])
     trainer.save_metrics("all", results, combined=False)
     return results
 
 
-def _resume_point(trainer: ABSATrainer, experiment: Any) -> str | bool | None:
-    args = trainer.args
+def resume_point(args: ABSATrainingArguments, experiment: ModelArguments) -> str | bool | None:
+    """Return the checkpoint that was asked for, or else the last one that the same settings left in `output_dir`."""
     if requested := args.resume_from_checkpoint:
         return True if str(requested).lower() in ("true", "last", "latest") else requested
     settings = {

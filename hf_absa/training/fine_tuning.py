@@ -12,6 +12,7 @@ from transformers import AutoTokenizer, EarlyStoppingCallback, PreTrainedTokeniz
 
 from hf_absa.errors import InputError
 from hf_absa.folders import new_folder
+from hf_absa.hub import Result
 from hf_absa.inference.evaluation import predict_for_scoring
 from hf_absa.inference.loading import BUNDLED_MODEL, load_checkpoint, load_config
 from hf_absa.inference.pipeline import ABSAPipeline
@@ -25,6 +26,7 @@ from hf_absa.training.completion import complete_layers
 from hf_absa.training.dev_split import split_by_review, without_held_out
 from hf_absa.training.progress import ProgressBar
 from hf_absa.training.recipes import LIGHT_IMKTN
+from hf_absa.training.run_facts import describe_data
 from hf_absa.training.schedules import Phase
 from hf_absa.training.trainer import ABSATrainer
 
@@ -80,6 +82,7 @@ def fine_tune(
     dev: Sequence[Record] | None = None,
     rated: Sequence[Record] = (),
     settings: FineTuningSettings | None = None,
+    command: Sequence[str] = (),
 ) -> FineTuningResult:
     """Train a model, and save it in a new folder that needs nothing else.
 
@@ -90,6 +93,7 @@ def fine_tune(
         dev: Records for early stopping and the scores, in place of a split of `records`.
         rated: Reviews with `meta["stars"]`, for IMKTN's document sentiment task.
         settings: Changes to the defaults.
+        command: The words of the command that reproduces the run, for the model card.
     """
     settings = settings or FineTuningSettings()
     if dev is None:
@@ -125,7 +129,13 @@ def fine_tune(
         if len(dev) >= _FEWEST_TO_CALIBRATE:
             calibrate(absa, dev)
         after = score_records(dev, *predict_for_scoring(absa, dev))
-        trainer.save_model(str(staged))
+        dev_name = ", ".join(data.name for data in describe_data(dev))
+        trainer.save_model(
+            str(staged),
+            model_name=Path(folder).resolve().name,
+            results=[Result(dev_name, "validation", after)],
+            command=command,
+        )
     return FineTuningResult(len(train), len(dev), before, after)
 
 

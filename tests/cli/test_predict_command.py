@@ -18,7 +18,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from ranks import launch_ranks
-from word_list_model import LOADER, WordListModel, find
+from word_list_model import WordListModel, find
 
 from hf_absa.cli import main
 from hf_absa.data.output import excel_file, read_findings
@@ -32,7 +32,7 @@ FORMATS = ["jsonl", "json", "csv", "xlsx", "parquet"]
 @pytest.fixture(autouse=True)
 def model(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(sys.modules, LOADER, (stand_in := WordListModel()).as_loader())
+    monkeypatch.setattr("hf_absa.cli.predict.load_pipeline", (stand_in := WordListModel()).load_pipeline)
     return stand_in
 
 

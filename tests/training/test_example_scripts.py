@@ -1,6 +1,4 @@
 import json
-import runpy
-import sys
 from pathlib import Path
 
 import pytest
@@ -24,15 +22,6 @@ SCRIPTS = {
 
 
 @pytest.fixture
-def run(monkeypatch):
-    def run_script(name, *flags):
-        monkeypatch.setattr(sys, "argv", [name, *map(str, flags)])
-        runpy.run_path(str(EXAMPLES / name), run_name="__main__")
-
-    return run_script
-
-
-@pytest.fixture
 def encoder(tmp_path):
     for part in tiny_encoder():
         part.save_pretrained(tmp_path / "encoder")
@@ -40,9 +29,9 @@ def encoder(tmp_path):
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
-def test_python_and_accelerate_launch_agree(script, run, encoder, mirror, tmp_path):
+def test_python_and_accelerate_launch_agree(script, run_example, encoder, mirror, tmp_path):
     flags = ["--model_name_or_path", encoder, *SMALL, *SCRIPTS[script]]
-    run(script, *flags, "--output_dir", tmp_path / "one", "--per_device_train_batch_size", 8)
+    run_example(script, *flags, "--output_dir", tmp_path / "one", "--per_device_train_batch_size", 8)
     launch_ranks([EXAMPLES / script, *flags, "--output_dir", tmp_path / "two", "--per_device_train_batch_size", 4])
 
     torch.testing.assert_close(*(load_file(tmp_path / name / "model.safetensors") for name in ("one", "two")))
@@ -50,7 +39,7 @@ def test_python_and_accelerate_launch_agree(script, run, encoder, mirror, tmp_pa
     assert results["eval_samples"] == results["test_samples"] == 9
 
 
-def test_the_cnn_trains_on_racl_vectors_and_a_rerun_resumes(run, mirror, tmp_path):
+def test_the_cnn_trains_on_racl_vectors_and_a_rerun_resumes(run_example, mirror, tmp_path):
     flags = [
         "--model_name_or_path",
         "cnn",
@@ -61,11 +50,11 @@ def test_the_cnn_trains_on_racl_vectors_and_a_rerun_resumes(run, mirror, tmp_pat
         *SMALL,
         *SCRIPTS["train_imktn.py"],
     ]
-    run("train_imktn.py", *flags)
+    run_example("train_imktn.py", *flags)
     model = AutoModel.from_pretrained(tmp_path)
     assert (model.get_input_embeddings().embedding_dim, model.config.rounds) == (400, 4)
 
-    run("train_imktn.py", *flags)
+    run_example("train_imktn.py", *flags)
     torch.testing.assert_close(AutoModel.from_pretrained(tmp_path).state_dict(), model.state_dict(), atol=0, rtol=0)
     with pytest.raises(SystemExit, match="holds a run with another learning_rate"):
-        run("train_imktn.py", *flags, "--learning_rate", 1e-3)
+        run_example("train_imktn.py", *flags, "--learning_rate", 1e-3)

@@ -81,7 +81,13 @@ def test_ablations_are_settings(settings, phases, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "settings", [{"gradient_checkpointing": True}, {"activation_checkpointing": True}, {"ddp_find_unused_parameters": False}, {"fp16": True}]
+    "settings",
+    [
+        {"gradient_checkpointing": True},
+        {"activation_checkpointing": True},
+        {"ddp_find_unused_parameters": False},
+        {"fp16": True},
+    ],
 )
 def test_settings_that_corrupt_maml_are_refused(settings, tmp_path):
     with pytest.raises(InputError, match="MAML gives wrong gradients"):

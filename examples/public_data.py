@@ -1,0 +1,108 @@
+"""The public text that the bundled model and its teacher learn from. No dev or test sentence is in it."""
+
+import random
+from functools import cache
+
+from hf_absa import load_corpus
+from hf_absa.data.pooling import HeldOut, pool_corpora
+from hf_absa.records import Record
+from hf_absa.training.augmentation import apply_edits, detokenise, sentence_records
+from hf_absa.training.distillation import unseen_sentences
+
+ASOTE = [("asote", name) for name in ("rest14", "lapt14", "rest15", "rest16")]
+ASTE = [("aste", name) for name in ("14res", "14lap", "15res", "16res")]
+DMASTE = [("dmaste", name) for name in ("electronics", "fashion", "home")]
+ACOS, MAMS = ("acos", "laptop"), ("mams", None)
+NEVER_TRAINED_ON = [("dmaste", "beauty"), ("oats", "coursera")]
+# The most sentences that the teacher labels from each. The labelled corpora serve here as plain text.
+RAW_TEXT = {
+    ("yelp", "restaurants"): 36_000,
+    ("yelp", "all"): 24_000,
+    ("amazon", "electronics"): 30_000,
+    ("amazon", "fashion"): 10_000,
+    ("amazon", "home"): 12_000,
+    ("dmaste", "electronics"): 3_000,
+    ACOS: 3_000,
+    MAMS: 3_000,
+}
+
+
+@cache
+def held_out() -> HeldOut:
+    """Index the dev and test text of each corpus that is trained or scored on, and all of the unseen domains."""
+    texts = []
+    for name in [*ASOTE, *ASTE, *DMASTE, ACOS, MAMS, *NEVER_TRAINED_ON]:
+        for split, records in load_corpus(*name).items():
+            if split != "train" or name in NEVER_TRAINED_ON:
+                texts += records["text"]
+    return HeldOut(texts)
+
+
+def training_sentences(*names: tuple[str, str | None]) -> list[Record]:
+    """Return the training sentences of some corpora, without repeats or held-out text."""
+    records = pool_corpora(load_corpus(*name) for name in names).records
+    sentences = (one for record in records if not held_out().covers(record["text"]) for one in sentence_records(record))
+    return [one for one in sentences if not held_out().covers(one["text"])]
+
+
+@cache
+def semeval_style() -> list[Record]:
+    """Return the human labels that follow SemEval's convention, which is the one the model is to follow."""
+    # ASOTE marks only opinions that have a target, so its other sentences say nothing about opinions.
+    asote: list[Record] = [
+        one if one["findings"] else {**one, "annotated": ["aspects"]} for one in training_sentences(*ASOTE)
+    ]
+    # Those opinions come from ACOS, whose sentences without an explicit aspect fit both conventions.
+    targetless = [one for one in training_sentences(ACOS) if not any(finding["aspect"] for finding in one["findings"])]
+    return asote + [apply_edits(one, [(0, 1, one["text"][0].upper())]) for one in targetless]
+
+
+def other_conventions() -> list[Record]:
+    """Return the other human labels. A prefix tells the teacher which convention a sentence follows."""
+    acos = [one for one in training_sentences(ACOS) if any(finding["aspect"] for finding in one["findings"])]
+    signalled = [
+        apply_edits(record, [(0, 0, prefix)])
+        for prefix, records in (("Quad: ", acos), ("Phrase: ", training_sentences(*DMASTE)))
+        for record in records
+    ]
+    return signalled + training_sentences(MAMS)
+
+
+def product_aspects() -> list[Record]:
+    """Return DMASTE's aspects and sentiment, without its long opinions, in the domains that SemEval does not cover."""
+    return [
+        {
+            **one,
+            "findings": [{**finding, "opinion": None} for finding in one["findings"] if finding["aspect"]],
+            "annotated": ["aspects", "sentiment"],
+        }
+        for one in training_sentences(("dmaste", "fashion"), ("dmaste", "home"))
+    ]
+
+
+def dev_records() -> list[Record]:
+    """Return the dev sentences that settings are chosen on: ASOTE's, less those in any test set."""
+    test = HeldOut(text for name in ASOTE + ASTE for text in load_corpus(*name)["test"]["text"])
+    by_text = {record["text"]: record for name in ASOTE for record in load_corpus(*name)["validation"]}
+    return [record for text, record in by_text.items() if not test.covers(text)]
+
+
+def targetless_dev_records() -> list[Record]:
+    """Return ACOS's dev sentences that name no aspect, to calibrate opinions that have no target."""
+    return [
+        one for one in load_corpus(*ACOS)["validation"] if not any(finding["aspect"] for finding in one["findings"])
+    ]
+
+
+def raw_sentences() -> list[Record]:
+    """Return a seeded sample of unlabelled sentences. None of them is held out or has human labels."""
+    taken = {one["text"] for one in map(detokenise, semeval_style())}
+    sampled: list[Record] = []
+    for name, count in RAW_TEXT.items():
+        sentences = [
+            one for one in unseen_sentences(load_corpus(*name)["train"], held_out()) if one["text"] not in taken
+        ]
+        sample = random.Random(0).sample(sentences, min(count, len(sentences)))
+        taken.update(one["text"] for one in sample)
+        sampled += sample
+    return sampled
