@@ -7,6 +7,7 @@ from setuptools import find_packages, setup
 EXTRAS = {
     "excel": ["openpyxl>=3.1"],
     "demo": ["gradio>=6.34", "hf_absa[excel]"],
+    "benchmarks": ["matplotlib"],
     "test": [
         "hf_absa[demo]",
         "build",
@@ -46,7 +47,6 @@ setup(
         "pyarrow",
         "rapidfuzz",
         "regex",
-        "rich",
         "torch>=2.13",
         "tqdm",
         "transformers>=5.25.0,<6",

@@ -2,6 +2,7 @@
 
 python benchmarks/training.py throughput    # the TOWE phase against a plain Trainer
 python benchmarks/training.py small-data    # `hf-absa train` on 300 sentences of a new domain
+python benchmarks/training.py towe          # the example script's multiview recipe, scored on TOWE 14res
 """
 
 import argparse
@@ -70,9 +71,17 @@ def small_data(folder: str) -> dict[str, float]:
     }
 
 
+def towe(folder: str) -> dict[str, float]:
+    """Run `train_mvt.py` at its defaults, and leave the model in `runs/mvt-14res` for `speed.py` to time."""
+    script, output = Path(__file__).parents[1] / "examples" / "train_mvt.py", Path("runs/mvt-14res").resolve()
+    subprocess.run([sys.executable, script, "--output_dir", output], cwd=folder, check=True)
+    results = json.loads((output / "all_results.json").read_bytes())
+    return {name: round(value, 4) for name, value in results.items() if name.endswith("_f1")}
+
+
 def main() -> None:
     """Measure and record."""
-    measures = {"throughput": throughput, "small-data": small_data}
+    measures = {"throughput": throughput, "small-data": small_data, "towe": towe}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     name = parser.parse_args().measure

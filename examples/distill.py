@@ -6,6 +6,7 @@
 It takes every flag of `ABSATrainingArguments`. Run the same command again to resume.
 """
 
+import random
 import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -25,10 +26,12 @@ from hf_absa.training.calibration import calibrate
 from hf_absa.training.dev_split import split_by_review, without_held_out
 from hf_absa.training.distillation import distillation_schedule, model_labelled, unseen_sentences
 from hf_absa.training.experiment import ModelArguments, load_model, resume_point
+from hf_absa.training.pruning import keep_lowest_layers, narrow_feed_forward
 from hf_absa.training.recipes import LIGHT_IMKTN
 from hf_absa.training.run_facts import describe_data
 
 PUBLIC_TEACHER = "runs/teacher"
+SENTENCES_FOR_PRUNING = 1500
 
 
 @dataclass
@@ -40,6 +43,8 @@ class Arguments(ModelArguments):
     text_column: str | None = field(default=None, metadata={"help": "Its column of reviews, if that is not clear."})
     labelled: str | None = field(default=None, metadata={"help": "Human labels; default: the public corpora."})
     dev: str | None = field(default=None, metadata={"help": "The teacher's dev labels; default: a fifth of those."})
+    layers: int | None = field(default=None, metadata={"help": "Keep only the student's lowest layers."})
+    feed_forward_size: int = field(default=768, metadata={"help": "Keep so many neurons in each; 0 keeps all."})
 
 
 def read_labels(path: str) -> list[Record]:
@@ -89,6 +94,11 @@ def main() -> None:
     model, tokenizer = load_model(
         IMKTNForABSA, options.model_name_or_path, options.model_settings(IMKTNConfig), LIGHT_IMKTN
     )
+    if options.layers:
+        keep_lowest_layers(model.encoder, options.layers)
+    if options.feed_forward_size:
+        sample = random.sample(raw + human, min(SENTENCES_FOR_PRUNING, len(raw + human)))
+        narrow_feed_forward(model.encoder, tokenizer, [one["text"] for one in sample], options.feed_forward_size)
     schedule = distillation_schedule(human, by_teacher, args.num_train_epochs, args.seed)
     trainer = ABSATrainer(model, args, processing_class=tokenizer, schedule=schedule, eval_dataset=dev)
     trainer.train(resume_point(args, options))

@@ -22,6 +22,4 @@ def run(args: argparse.Namespace) -> None:
     """Export, and print how closely each graph follows PyTorch."""
     differences = export_onnx(*load_checkpoint(args.model or args.named_model), args.output, args.precision == "int8")
     for name, (mean, largest) in differences.items():
-        print(
-            f"Wrote {args.output / name}: differs from PyTorch by {mean:.1e} on average, {largest:.1e} at most."
-        )
+        print(f"Wrote {args.output / name}: differs from PyTorch by {mean:.1e} on average, {largest:.1e} at most.")

@@ -42,9 +42,7 @@ def export_onnx(
             name = FILE_NAMES[stage]
             mean, largest = differences[name] = _difference(stages[stage], graph)
             if not (mean <= _MAX_MEAN_DIFFERENCE_INT8 if int8 else largest <= _MAX_DIFFERENCE_FP32):
-                raise ExportError(
-                    f"{name} differs from PyTorch by up to {largest:.2g}, so nothing was written."
-                )
+                raise ExportError(f"{name} differs from PyTorch by up to {largest:.2g}, so nothing was written.")
             (staged / name).write_bytes(graph)
         tokenizer.save_pretrained(staged)
         model.config.save_pretrained(staged)
