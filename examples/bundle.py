@@ -19,9 +19,10 @@ from hf_absa.metrics import score_records
 FILES = ("config.json", "model_facts.json", "modeling_hf_absa.py", "tokenizer_config.json")
 SCORED_ON = [*public_data.ASTE, ("asote", "rest14"), ("asote", "lapt14"), ("dmaste", "beauty")]
 DESCRIPTION = (
-    "It was distilled from a RoBERTa-large teacher that learned from human-labelled corpora. Most of its training "
-    "sentences are model-labelled, by that teacher. No dev or test sentence is in any training text, and no beauty "
-    "review is. It uses more training data than published systems, which train on one benchmark each."
+    "Its encoder is the lowest four layers of MiniLM-L6. It was distilled from a RoBERTa-large teacher that learned "
+    "from human-labelled corpora. Most of its training sentences are model-labelled, by that teacher. No dev or test "
+    "sentence is in any training text, and no beauty review is. It uses more training data than published systems, "
+    "which train on one benchmark each."
 )
 LIMITS = [
     "It reads English only.",

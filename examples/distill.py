@@ -6,7 +6,6 @@
 It takes every flag of `ABSATrainingArguments`. Run the same command again to resume.
 """
 
-import random
 import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -24,14 +23,12 @@ from hf_absa.inference.loading import load_pipeline
 from hf_absa.records import Record
 from hf_absa.training.calibration import calibrate
 from hf_absa.training.dev_split import split_by_review, without_held_out
-from hf_absa.training.distillation import distillation_schedule, model_labelled, unseen_sentences
+from hf_absa.training.distillation import distillation_schedule, model_labelled, prepare_student, unseen_sentences
 from hf_absa.training.experiment import ModelArguments, load_model, resume_point
-from hf_absa.training.pruning import keep_lowest_layers, narrow_feed_forward
 from hf_absa.training.recipes import LIGHT_IMKTN
 from hf_absa.training.run_facts import describe_data
 
 PUBLIC_TEACHER = "runs/teacher"
-SENTENCES_FOR_PRUNING = 1500
 
 
 @dataclass
@@ -43,8 +40,11 @@ class Arguments(ModelArguments):
     text_column: str | None = field(default=None, metadata={"help": "Its column of reviews, if that is not clear."})
     labelled: str | None = field(default=None, metadata={"help": "Human labels; default: the public corpora."})
     dev: str | None = field(default=None, metadata={"help": "The teacher's dev labels; default: a fifth of those."})
-    layers: int | None = field(default=None, metadata={"help": "Keep only the student's lowest layers."})
-    feed_forward_size: int = field(default=768, metadata={"help": "Keep so many neurons in each; 0 keeps all."})
+    layers: int | None = field(default=None, metadata={"help": "The lowest to keep; default: 4 of MiniLM's, else all."})
+
+    def __post_init__(self) -> None:
+        if self.layers is None and self.model_name_or_path == ModelArguments.model_name_or_path:
+            self.layers = 4
 
 
 def read_labels(path: str) -> list[Record]:
@@ -76,7 +76,7 @@ def main() -> None:
     parser = HfArgumentParser((Arguments, ABSATrainingArguments), description=__doc__)
     parser.set_defaults(
         output_dir="runs/student",
-        num_train_epochs=3,
+        num_train_epochs=5,
         learning_rate=3e-4,
         head_learning_rate=1e-3,
         per_device_train_batch_size=64,
@@ -94,11 +94,7 @@ def main() -> None:
     model, tokenizer = load_model(
         IMKTNForABSA, options.model_name_or_path, options.model_settings(IMKTNConfig), LIGHT_IMKTN
     )
-    if options.layers:
-        keep_lowest_layers(model.encoder, options.layers)
-    if options.feed_forward_size:
-        sample = random.sample(raw + human, min(SENTENCES_FOR_PRUNING, len(raw + human)))
-        narrow_feed_forward(model.encoder, tokenizer, [one["text"] for one in sample], options.feed_forward_size)
+    prepare_student(model, options.layers)
     schedule = distillation_schedule(human, by_teacher, args.num_train_epochs, args.seed)
     trainer = ABSATrainer(model, args, processing_class=tokenizer, schedule=schedule, eval_dataset=dev)
     trainer.train(resume_point(args, options))

@@ -3,11 +3,12 @@
 import argparse
 import random
 
-from public_data import dev_records, other_conventions, product_aspects, semeval_style
+from public_data import dev_records, other_conventions, product_aspects, semeval_style, targetless_dev_records
 from transformers import AutoTokenizer, set_seed
 
-from hf_absa import ABSATrainer, ABSATrainingArguments, IMKTNForABSA, Phase
+from hf_absa import ABSAPipeline, ABSATrainer, ABSATrainingArguments, IMKTNForABSA, Phase
 from hf_absa.training.augmentation import as_typed
+from hf_absa.training.calibration import calibrate
 from hf_absa.training.checkpoints import last_checkpoint
 from hf_absa.training.recipes import LIGHT_IMKTN
 
@@ -49,6 +50,7 @@ def main(argv: list[str] | None = None) -> None:
     tokenizer = AutoTokenizer.from_pretrained(options.encoder)
     trainer = ABSATrainer(model, args, processing_class=tokenizer, schedule=schedule, eval_dataset=dev_records())
     trainer.train(last_checkpoint(options.output_dir))
+    calibrate(ABSAPipeline(model, tokenizer), dev_records(), targetless_dev_records())
     trainer.save_model()
 
 

@@ -6,9 +6,13 @@ import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from torch import nn
+
 from hf_absa.data.pooling import HeldOut
+from hf_absa.errors import InputError
 from hf_absa.inference.pipeline import ABSAPipeline
 from hf_absa.inference.runtimes.fingerprint import digest
+from hf_absa.models.base import ABSAModel
 from hf_absa.records import Record
 from hf_absa.training.augmentation import as_typed, detokenise, sentence_records
 from hf_absa.training.schedules import Phase
@@ -44,6 +48,22 @@ def model_labelled(teacher: ABSAPipeline, sentences: Sequence[Record], folder: P
         for sentence, findings in zip(shard, json.loads(path.read_bytes()), strict=True):
             labelled.append({**sentence, "findings": findings, "annotated": layers})
     return labelled
+
+
+def prepare_student(model: ABSAModel, layers: int | None) -> None:
+    """Keep only the encoder's lowest `layers`, if that is set, and turn dropout off for this run.
+
+    On so much text a small model underfits, so dropout would only slow it. The saved settings keep theirs.
+    """
+    if layers is not None:
+        stack = getattr(getattr(model.encoder, "encoder", None), "layer", None)
+        if stack is None or not 1 <= layers <= len(stack):
+            raise InputError(f"Keeping {layers} layers takes a BERT-style encoder that has at least as many.")
+        del stack[layers:]
+        model.encoder.config.num_hidden_layers = layers
+    for module in model.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0
 
 
 def distillation_schedule(

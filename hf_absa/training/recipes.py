@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# On a pretrained encoder the paper's wide task layers and extra rounds cost time and add no accuracy.
+# Narrow task layers for speed, and one pass: on MiniLM a second round did not raise dev F1.
 LIGHT_IMKTN: dict[str, Any] = {
     "link_head": True,
     "task_size": 128,

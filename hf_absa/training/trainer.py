@@ -92,7 +92,18 @@ class ABSATrainer(SharingMixin, Trainer):
             if resume_from_checkpoint is None:
                 raise InputError(f"{self.args.output_dir} holds no complete checkpoint to resume from.")
         self._note_trained_layers()
-        return super().train(resume_from_checkpoint, *args, **kwargs)
+        with self._fastest_attention():
+            return super().train(resume_from_checkpoint, *args, **kwargs)
+
+    @contextlib.contextmanager
+    def _fastest_attention(self) -> Iterator[None]:
+        """On a CPU, the fused kernel's backward pass makes a step on sentences half as long again."""
+        encoder = self.model.encoder
+        with contextlib.ExitStack() as restore:
+            if self.args.use_cpu and encoder.config._attn_implementation == "sdpa":
+                encoder.set_attn_implementation("eager")
+                restore.callback(encoder.set_attn_implementation, "sdpa")
+            yield
 
     def _note_trained_layers(self) -> None:
         config = self.model.config

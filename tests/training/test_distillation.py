@@ -3,17 +3,18 @@ import random
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
-from tiny import record, records, tiny_imktn
-from transformers import AutoConfig, pipeline
+from tiny import SMALL_IMKTN, record, records, tiny_imktn
+from transformers import AutoConfig, AutoModel, BertConfig, pipeline
 
-from hf_absa import BUNDLED_MODEL
+from hf_absa import BUNDLED_MODEL, IMKTNForABSA, InputError
 from hf_absa.data.pooling import HeldOut
 from hf_absa.training.augmentation import as_typed, detokenise, sentence_records
 from hf_absa.training.calibration import fit_logistic
-from hf_absa.training.distillation import model_labelled, unseen_sentences
+from hf_absa.training.distillation import model_labelled, prepare_student, unseen_sentences
 
 
 def terms(one):
@@ -88,3 +89,18 @@ def test_the_script_distils_a_users_reviews(run_example, tmp_path):
     assert [len(findings) for findings in json.loads(shard.read_text())] == [1, 0, 1]
     assert AutoConfig.from_pretrained(tmp_path / "out").calibration is not None
     assert "model-labelled" in (tmp_path / "out" / "README.md").read_text()
+
+
+def test_a_student_keeps_the_states_of_its_lowest_layers(tmp_path):
+    config = BertConfig(vocab_size=9, hidden_size=8, num_hidden_layers=3, num_attention_heads=2, intermediate_size=8)
+    model, input_ids = IMKTNForABSA.from_encoder(AutoModel.from_config(config), **SMALL_IMKTN), torch.tensor([[1, 5]])
+    expected = model.eval().encoder(input_ids, output_hidden_states=True).hidden_states[2]
+    with pytest.raises(InputError, match="at least as many"):
+        prepare_student(model, 4)
+
+    prepare_student(model.train(), 2)
+    torch.testing.assert_close(model.encode(input_ids, None), expected)
+    model.save_pretrained(tmp_path)
+    saved = AutoModel.from_pretrained(tmp_path)
+    torch.testing.assert_close(saved.encode(input_ids, None), expected)
+    assert saved.encoder.config.hidden_dropout_prob == 0.1
