@@ -18,12 +18,19 @@ from hf_absa import ABSAPipeline, ABSATrainer, ABSATrainingArguments, IMKTNConfi
 from hf_absa.data.labelled import read_labelled
 from hf_absa.data.pooling import HeldOut
 from hf_absa.data.tables import read_reviews
-from hf_absa.hub.facts import read_facts
+from hf_absa.hub.facts import Result, read_facts
 from hf_absa.inference.loading import load_pipeline
 from hf_absa.records import Record
 from hf_absa.training.calibration import calibrate
 from hf_absa.training.dev_split import split_by_review, without_held_out
-from hf_absa.training.distillation import distillation_schedule, model_labelled, prepare_student, unseen_sentences
+from hf_absa.training.distillation import (
+    distillation_schedule,
+    finish_on_human_labels,
+    keep_lowest_layers,
+    model_labelled,
+    unseen_sentences,
+    without_dropout,
+)
 from hf_absa.training.experiment import ModelArguments, load_model, resume_point
 from hf_absa.training.recipes import LIGHT_IMKTN
 from hf_absa.training.run_facts import describe_data
@@ -94,18 +101,24 @@ def main() -> None:
     model, tokenizer = load_model(
         IMKTNForABSA, options.model_name_or_path, options.model_settings(IMKTNConfig), LIGHT_IMKTN
     )
-    prepare_student(model, options.layers)
+    if options.layers is not None:
+        keep_lowest_layers(model, options.layers)
     schedule = distillation_schedule(human, by_teacher, args.num_train_epochs, args.seed)
     trainer = ABSATrainer(model, args, processing_class=tokenizer, schedule=schedule, eval_dataset=dev)
-    trainer.train(resume_point(args, options))
+    with without_dropout(model):
+        trainer.train(resume_point(args, options))
+    finish_on_human_labels(trainer, human if options.labelled else without_held_out(public_data.asote(), dev))
 
     targetless = dev if options.labelled or options.dev else public_data.targetless_dev_records()
     calibrate(ABSAPipeline(model, tokenizer, "torch", device=model.device), dev, targetless)
-    trainer.log_metrics("eval", trainer.evaluate())
+    scores = trainer.evaluate()
+    trainer.log_metrics("eval", scores)
     taught = [replace(data, note="model-labelled by the teacher") for data in describe_data(by_teacher)]
     teachers = [replace(data, note="the teacher's training data") for data in read_facts(options.teacher).datasets]
     trainer.save_model(
-        datasets=describe_data(human) + taught + teachers, command=["python", "examples/distill.py", *sys.argv[1:]]
+        datasets=describe_data(human) + taught + teachers,
+        results=[Result("Dev set", "validation", scores)],
+        command=["python", "examples/distill.py", *sys.argv[1:]],
     )
 
 

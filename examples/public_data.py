@@ -46,15 +46,18 @@ def training_sentences(*names: tuple[str, str | None]) -> list[Record]:
 
 
 @cache
+def asote() -> list[Record]:
+    """Return SemEval's own training sentences, with ASOTE's labels."""
+    # ASOTE marks only opinions that have a target, so its other sentences say nothing about opinions.
+    return [one if one["findings"] else {**one, "annotated": ["aspects"]} for one in training_sentences(*ASOTE)]
+
+
+@cache
 def semeval_style() -> list[Record]:
     """Return the human labels that follow SemEval's convention, which is the one the model is to follow."""
-    # ASOTE marks only opinions that have a target, so its other sentences say nothing about opinions.
-    asote: list[Record] = [
-        one if one["findings"] else {**one, "annotated": ["aspects"]} for one in training_sentences(*ASOTE)
-    ]
-    # Those opinions come from ACOS, whose sentences without an explicit aspect fit both conventions.
+    # Opinions with no target come from ACOS, whose sentences without an explicit aspect mostly fit both conventions.
     targetless = [one for one in training_sentences(ACOS) if not any(finding["aspect"] for finding in one["findings"])]
-    return asote + [apply_edits(one, [(0, 1, one["text"][0].upper())]) for one in targetless]
+    return asote() + [apply_edits(one, [(0, 1, one["text"][0].upper())]) for one in targetless]
 
 
 def other_conventions() -> list[Record]:

@@ -1,12 +1,15 @@
 """Distillation: a large teacher labels raw reviews, and a small student learns from those and the human labels."""
 
+import copy
 import json
 import math
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from torch import nn
+from transformers.trainer_utils import SaveStrategy
 
 from hf_absa.data.pooling import HeldOut
 from hf_absa.errors import InputError
@@ -15,10 +18,13 @@ from hf_absa.inference.runtimes.fingerprint import digest
 from hf_absa.models.base import ABSAModel
 from hf_absa.records import Record
 from hf_absa.training.augmentation import as_typed, detokenise, sentence_records
+from hf_absa.training.checkpoints import last_checkpoint
 from hf_absa.training.schedules import Phase
+from hf_absa.training.trainer import ABSATrainer
 
 _SHARD_SIZE = 8000
 _HUMAN_SHARE = 0.1
+_FINISHING_EPOCHS = 3
 
 
 def unseen_sentences(reviews: Iterable[Record], held_out: HeldOut) -> list[Record]:
@@ -50,20 +56,44 @@ def model_labelled(teacher: ABSAPipeline, sentences: Sequence[Record], folder: P
     return labelled
 
 
-def prepare_student(model: ABSAModel, layers: int | None) -> None:
-    """Keep only the encoder's lowest `layers`, if that is set, and turn dropout off for this run.
+def keep_lowest_layers(model: ABSAModel, count: int) -> None:
+    """Drop the encoder's other layers."""
+    layers = getattr(getattr(model.encoder, "encoder", None), "layer", None)
+    if layers is None or not 1 <= count <= len(layers):
+        raise InputError(f"Keeping {count} layers takes a BERT-style encoder that has at least as many.")
+    del layers[count:]
+    model.encoder.config.num_hidden_layers = count
 
-    On so much text a small model underfits, so dropout would only slow it. The saved settings keep theirs.
-    """
-    if layers is not None:
-        stack = getattr(getattr(model.encoder, "encoder", None), "layer", None)
-        if stack is None or not 1 <= layers <= len(stack):
-            raise InputError(f"Keeping {layers} layers takes a BERT-style encoder that has at least as many.")
-        del stack[layers:]
-        model.encoder.config.num_hidden_layers = layers
-    for module in model.modules():
-        if isinstance(module, nn.Dropout):
+
+@contextmanager
+def without_dropout(model: ABSAModel) -> Iterator[None]:
+    """Turn dropout off. It is slow on a CPU, and a teacher's labels are too many to learn by heart."""
+    rates = {module: module.p for module in model.modules() if isinstance(module, nn.Dropout)}
+    try:
+        for module in rates:
             module.p = 0
+        yield
+    finally:
+        for module, rate in rates.items():
+            module.p = rate
+
+
+def finish_on_human_labels(trainer: ABSATrainer, human: Sequence[Record]) -> None:
+    """Average a finished run's best and last weights, then train briefly on the human labels alone.
+
+    The teacher's labels leave out what it was unsure of, so until then the student misses too much.
+    """
+    model, rng = trainer.model, random.Random(trainer.args.seed)
+    if last := last_checkpoint(trainer.args.output_dir):
+        weights = model.state_dict()
+        for name, other in type(model).from_pretrained(last).state_dict().items():
+            weights[name].lerp_(other.to(weights[name]), 0.5)
+    args = copy.copy(trainer.args)
+    args.learning_rate, args.head_learning_rate = args.learning_rate / 3, None
+    args.per_device_train_batch_size = max(1, args.per_device_train_batch_size // 2)
+    args.save_strategy = SaveStrategy.NO
+    schedule = [Phase("findings", as_typed(human, rng)) for _ in range(_FINISHING_EPOCHS)]
+    ABSATrainer(model, args, processing_class=trainer.processing_class, schedule=schedule).train()
 
 
 def distillation_schedule(

@@ -14,7 +14,7 @@ from hf_absa import BUNDLED_MODEL, IMKTNForABSA, InputError
 from hf_absa.data.pooling import HeldOut
 from hf_absa.training.augmentation import as_typed, detokenise, sentence_records
 from hf_absa.training.calibration import fit_logistic
-from hf_absa.training.distillation import model_labelled, prepare_student, unseen_sentences
+from hf_absa.training.distillation import keep_lowest_layers, model_labelled, unseen_sentences, without_dropout
 
 
 def terms(one):
@@ -96,11 +96,12 @@ def test_a_student_keeps_the_states_of_its_lowest_layers(tmp_path):
     model, input_ids = IMKTNForABSA.from_encoder(AutoModel.from_config(config), **SMALL_IMKTN), torch.tensor([[1, 5]])
     expected = model.eval().encoder(input_ids, output_hidden_states=True).hidden_states[2]
     with pytest.raises(InputError, match="at least as many"):
-        prepare_student(model, 4)
+        keep_lowest_layers(model, 4)
 
-    prepare_student(model.train(), 2)
-    torch.testing.assert_close(model.encode(input_ids, None), expected)
+    keep_lowest_layers(model.train(), 2)
+    with without_dropout(model):
+        torch.testing.assert_close(model.encode(input_ids, None), expected)
+    assert model.encoder.embeddings.dropout.p == 0.1
     model.save_pretrained(tmp_path)
     saved = AutoModel.from_pretrained(tmp_path)
     torch.testing.assert_close(saved.encode(input_ids, None), expected)
-    assert saved.encoder.config.hidden_dropout_prob == 0.1
