@@ -28,8 +28,9 @@ def score(absa: ABSAPipeline, corpus: str) -> dict[str, float]:
     found = absa([one["text"] for one in gold])
     scores = {name: value for name, value in score_records(gold, found).items() if name.endswith(("f1", "alarms"))}
     del scores["towe_f1"]
-    pairs = [[one for one in findings if one["aspect"] and one["opinion"]] for findings in found]
     scores["calibration_error"] = expected_calibration_error(gold, found)
+    # These corpora label no opinion without a target, and ASTE no aspect without an opinion, so such count as wrong.
+    pairs = [[one for one in findings if one["aspect"] and one["opinion"]] for findings in found]
     scores["triplet_calibration_error"] = expected_calibration_error(gold, pairs)
     return {name: round(value, 4) for name, value in scores.items()}
 

@@ -32,8 +32,9 @@ class Candidate(NamedTuple):
         return next(span.start for span in (self.aspect, self.opinion) if span)
 
     @property
-    def log_evidence(self) -> list[float]:
-        return [math.log(max(probability, 1e-6)) for probability in self.evidence]
+    def log_odds(self) -> list[float]:
+        """The evidence on a scale that tells 0.99 from 0.9999, where most of a trained model's probabilities lie."""
+        return [math.log((probability + 1e-5) / (max(1 - probability, 0) + 1e-5)) for probability in self.evidence]
 
 
 def decode_spans(words: Sequence[Word], probabilities: Sequence[Sequence[float]]) -> list[Tagged]:
@@ -65,5 +66,5 @@ def score(candidate: Candidate, calibration: Mapping[str, Sequence[float]] | Non
     if weights is None:
         return math.prod(candidate.evidence)
     *slopes, bias = weights
-    log_odds = bias + sum(slope * value for slope, value in zip(slopes, candidate.log_evidence, strict=True))
+    log_odds = bias + sum(slope * value for slope, value in zip(slopes, candidate.log_odds, strict=True))
     return (1 + math.tanh(log_odds / 2)) / 2

@@ -49,7 +49,7 @@ class ABSAConfig(_InstalledCode, PreTrainedConfig):
         encoder_config: Configuration of the shared encoder.
         max_segment_tokens: A longer sentence is read in overlapping windows of this size.
         threshold: The pipeline leaves out findings that score below this.
-        calibration: For each kind of finding, the logistic weights that turn its log-probabilities into `score`.
+        calibration: For each kind of finding, the logistic weights that turn its log-odds into `score`.
             Without them `score` is the product of the probabilities.
         format_version: Version of the checkpoint format.
     """

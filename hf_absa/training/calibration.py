@@ -50,7 +50,7 @@ def _outcomes(kind: str, record: Record, analysis: Analysis) -> Iterator[tuple[l
     for one in analysis.candidates:
         if one.kind == kind and one.aspect not in paired:
             findings = select_findings(analysis.text, [one], None, 0, None)
-            yield from ((one.log_evidence, right) for _, right in scored_outcomes([record], [findings]))
+            yield from ((one.log_odds, right) for _, right in scored_outcomes([record], [findings]))
 
 
 def fit_logistic(evidence: np.ndarray, right: np.ndarray) -> list[float]:
