@@ -15,8 +15,9 @@ from hf_absa.records import Offsets
 
 # Scripts that are written without spaces give one word for each character.
 WORD_CHARACTER = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
-_WORD = regex.compile(rf"{WORD_CHARACTER}+|\S\p{{M}}*", regex.V1)
-_ASCII_WORD = regex.compile(r"[A-Za-z0-9]+|\S")
+_NOT_SPACE = r"[^\s\x1c-\x1f]"  # `str` counts those four separators as spaces, and `regex` does not.
+_WORD = regex.compile(rf"{WORD_CHARACTER}+|{_NOT_SPACE}\p{{M}}*", regex.V1)
+_ASCII_WORD = regex.compile(rf"[A-Za-z0-9]+|{_NOT_SPACE}")
 
 
 class Word(NamedTuple):

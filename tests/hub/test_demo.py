@@ -1,5 +1,4 @@
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -34,7 +33,7 @@ def serving(command, port, **options):
                 time.sleep(0.2)
             yield f"http://127.0.0.1:{port}/"
         finally:
-            server.send_signal(signal.SIGINT)
+            server.kill()  # Not SIGINT, which a background job ignores.
 
 
 def is_open(port):
