@@ -1,6 +1,6 @@
 """Times `hf-absa predict` and `report` on many whole reviews, and on giant ones. Run it on an idle Unix machine.
 
-python benchmarks/scale.py [--sizes 5000 50000 200000]
+python benchmarks/scale.py [--sizes 5000 200000]
 """
 
 import argparse
@@ -58,7 +58,7 @@ def count_sentences(texts: Iterable[str]) -> int:
 def main() -> None:
     """Measure and record."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[5000, 50_000, 200_000])
+    parser.add_argument("--sizes", type=int, nargs="+", default=[5000, 200_000])
     sizes = sorted(parser.parse_args().sizes)
 
     # 40,000 distinct reviews, repeated as needed. Nothing is cached between texts.

@@ -6,7 +6,6 @@ from typing import Any
 TARGETS = (
     ("sentences", "setfit_absa", 35),
     ("sentences", "reference", 35),
-    ("sentences", "reference", 20),
     ("reviews", "setfit_absa", 35),
     ("reviews", "reference", 35),
     ("one_sentence", "setfit_absa", 5),

@@ -1,7 +1,7 @@
 """Finds the aspects that a caller names in a text."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +13,8 @@ from hf_absa.records import Offsets, Span, offsets
 
 GivenAspects = Iterable[str | Span]
 
-_NOT_INSIDE_A_WORD = rf"(?:(?<!{WORD_CHARACTER})|(?!{WORD_CHARACTER}))"
+# Kept out of each name's pattern, where it would take longer to compile than the model takes to answer.
+_TWO_WORD_CHARACTERS = regex.compile(f"{WORD_CHARACTER}{{2}}", regex.V1)
 
 
 class Mentions(NamedTuple):
@@ -29,7 +30,7 @@ def find_mentions(text: str, aspects: GivenAspects) -> Mentions:
     absent: dict[str, None] = {}
     for aspect in aspects:
         if isinstance(aspect, str) and aspect.strip():
-            found = [match.span() for match in _pattern(aspect).finditer(text)]
+            found = list(_whole_word_matches(aspect, text))
             spans.update(found)
             if not found:
                 absent[aspect] = None
@@ -47,9 +48,19 @@ def _is_span_of(span: Span, text: str) -> bool:
     return span.get("text", text[start:end]) == text[start:end]
 
 
+def _whole_word_matches(name: str, text: str) -> Iterator[Offsets]:
+    pattern, position = _pattern(name), 0
+    while match := pattern.search(text, position):
+        if any(edge and _TWO_WORD_CHARACTERS.match(text, edge - 1) for edge in match.span()):
+            position = match.start() + 1
+        else:
+            yield match.span()
+            position = match.end()
+
+
 @lru_cache(maxsize=4096)
 def _pattern(name: str) -> regex.Pattern[str]:
     spellings = dict.fromkeys([name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name)])
     alternatives = "|".join(r"\s+".join(map(regex.escape, spelling.split())) for spelling in spellings)
     alternatives = regex.sub("['’]", "['’]", alternatives)
-    return regex.compile(f"{_NOT_INSIDE_A_WORD}(?:{alternatives}){_NOT_INSIDE_A_WORD}", regex.V1 | regex.IGNORECASE)
+    return regex.compile(alternatives, regex.V1 | regex.IGNORECASE)

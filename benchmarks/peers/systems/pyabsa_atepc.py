@@ -1,6 +1,7 @@
 """PyABSA's aspect extraction and sentiment classification."""
 
 from collections.abc import Sequence
+from contextlib import chdir
 from functools import partial
 
 from pyabsa import AspectTermExtraction
@@ -11,7 +12,8 @@ from ..timing import Predict, Text, all_sentences, measure
 
 def load(model: str, spacy_model: str) -> Predict:
     """Load the trained checkpoint. It predicts in batches of 32, and neither saves nor prints."""
-    extractor = AspectTermExtraction.AspectExtractor(model, auto_device="cpu")
+    with chdir(model):  # It finds files only below the working folder.
+        extractor = AspectTermExtraction.AspectExtractor(model, auto_device="cpu")
     extractor.config.spacy_model = spacy_model
 
     def predict(texts: Sequence[Text]) -> int:
