@@ -59,7 +59,7 @@ def roughen(record: Record, rng: random.Random) -> Record:
     if rng.random() < 0.1 and (words := list(re.finditer(r"[A-Za-z]{5,}", record["text"]))):
         word = rng.choice(words)
         at = rng.randrange(word.start() + 1, word.end() - 2)
-        first, second = record["text"][at : at + 2]
+        first, second = record["text"][at], record["text"][at + 1]
         record = apply_edits(record, [(at, at + 2, rng.choice([second + first, second, first + first + second]))])
     if rng.random() < 0.04:
         end = len(record["text"])

@@ -14,7 +14,7 @@ def complete_layers(records: Sequence[Record], absa: ABSAPipeline) -> list[Recor
     known = set(absa.model.config.reported_layers)
     texts = [record["text"] for record in records]
     for_aspects = absa(texts, aspects=[_spans(record["findings"], "aspect") for record in records])
-    completed = []
+    completed: list[Record] = []
     for record, answers, unprompted in zip(records, for_aspects, absa(texts), strict=True):
         layers, findings = set(annotated_layers(record)), record["findings"]
         if "aspects" in layers and "opinions" not in layers and "opinions" in known:

@@ -57,6 +57,7 @@ def _trace_stage(stage: Stage) -> ir.Model:
         raise ExportError(
             f"PyTorch cannot export this model's {stage.model.encoder.config.model_type} encoder."
         ) from error
+    assert program is not None
     for value in program.model.graph.inputs:
         if any(isinstance(value.shape[axis], int) for axis in stage.inputs[value.name]):
             raise ExportError(f"PyTorch exports this model only for {value.name} of one fixed shape.")
