@@ -11,14 +11,15 @@ It takes every flag of `ABSATrainingArguments`. Run the same command again to re
 import random
 import sys
 from dataclasses import dataclass, field
+from itertools import islice
 
 from transformers import HfArgumentParser, PreTrainedModel, PreTrainedTokenizerBase, set_seed
 
 from hf_absa import ABSATrainer, ABSATrainingArguments, IMKTNConfig, IMKTNForABSA, InputError, load_corpus
 from hf_absa.data.corpora import racl_word_vector_files
+from hf_absa.data.pooling import HeldOut
 from hf_absa.models.imktn.word_vectors import build_word_cnn, read_racl_vectors, read_text_vectors, words_in
 from hf_absa.records import Record, annotated_layers
-from hf_absa.training.dev_split import without_held_out
 from hf_absa.training.experiment import ExperimentArguments, load_model, run_experiment
 
 PAPER_ROUNDS = {"res14": 1, "lap14": 2, "res15": 4}
@@ -37,14 +38,15 @@ class Arguments(ExperimentArguments):
     domain_vectors: str | None = field(default=None, metadata={"help": "Likewise, in-domain."})
 
 
-def load_documents(experiment: Arguments, count: int, held_out: list[Record]) -> list[Record]:
+def load_documents(experiment: Arguments, count: int, held_out: HeldOut) -> list[Record]:
     """Return reviews of both domains. As in the paper, only those of the corpus's own domain teach sentiment."""
     name = experiment.dataset_config_name or ""
     own_domain = "electronics" if "lap" in name or name == "electronics" else "restaurant"
     documents: list[Record] = []
     for domain, corpus in DOCUMENT_CORPORA.items() if count else ():
-        reviews = without_held_out(load_corpus(*corpus)["train"].to_list(), held_out)
-        for review in random.Random(0).sample(reviews, min(len(reviews), (count + 1) // 2)):
+        reviews = load_corpus(*corpus)["train"].to_list()
+        random.Random(0).shuffle(reviews)
+        for review in islice((one for one in reviews if not held_out.covers(one["text"])), (count + 1) // 2):
             documents.append(review if domain == own_domain else {**review, "meta": {"domain": domain}})
     return documents
 
@@ -71,7 +73,7 @@ def main() -> None:
     with args.main_process_first():
         train, dev, test = experiment.load_splits()
         count = len(train) if experiment.max_document_samples is None else experiment.max_document_samples
-        documents = load_documents(experiment, count, dev + test)
+        documents = load_documents(experiment, count, HeldOut(record["text"] for record in dev + test))
     defaults = {
         "rounds": PAPER_ROUNDS.get(experiment.dataset_config_name, 1),
         "link_head": any("links" in annotated_layers(record) for record in train),
