@@ -6,14 +6,13 @@ python model_cards/generate.py
 from pathlib import Path
 
 from hf_absa.hub import read_facts, render_card
-from hf_absa.hub.facts import FACTS_NAME
 
 FOLDER = Path(__file__).resolve().parent
 
 
 def cards() -> dict[str, str]:
     """Return each card by its file name."""
-    recorded = [read_facts(file.parent) for file in FOLDER.parent.glob(f"hf_absa/pretrained/{FACTS_NAME}")]
+    recorded = map(read_facts, [FOLDER.parent / "hf_absa/pretrained", *FOLDER.glob("facts/*")])
     return {f"{facts.model_name}.md": render_card(facts) for facts in recorded}
 
 

@@ -54,6 +54,12 @@ class Run:
         return f"runs/{'papers-full' if self.full else 'papers'}/{'-'.join(map(str, parts))}"
 
     @property
+    def card(self) -> str | None:
+        """The name of this model's card, if it has one."""
+        has_card = (self.variant, self.encoder, self.full) == ("paper", BERT_BASE, False)
+        return f"{self.system}-{self.dataset}" if has_card else None
+
+    @property
     def command(self) -> str:
         flags = {"model_name_or_path": self.encoder, "dataset_config_name": self.dataset, **self.flags}
         words = ["python", SCRIPTS[self.system]]

@@ -1,7 +1,8 @@
 """The results as Markdown."""
 
-from collections.abc import Iterable, Sequence
 from typing import Any
+
+from markdown_table import ABSENT, markdown_table
 
 WORKLOADS = {
     "one_sentence": "One sentence, warm",
@@ -9,17 +10,16 @@ WORKLOADS = {
     "reviews": "Whole reviews",
     "start": "Start to first result",
 }
-_ABSENT = "–"
 
 
 def markdown(results: dict[str, Any]) -> str:
     """Return the figures, the ratios and the conditions of a run."""
     systems, inputs = results["systems"], results["inputs"]
-    figures = _table(
+    figures = markdown_table(
         ["System", "One sentence, ms", "Sentences/s", "Reviews/s", "Start to first result, s", "Aspects a sentence"],
         (_figures(system, inputs) for system in systems.values()),
     )
-    ratios = _table(
+    ratios = markdown_table(
         ["Default pipeline", "Against", "Times as fast", "Target", "Met"],
         (_ratio(ratio, systems) for ratio in results["ratios"]),
     )
@@ -38,7 +38,7 @@ def _figures(system: dict[str, Any], inputs: dict[str, Any]) -> list[str]:
     def cell(workload: str, figure: str) -> str:
         timing = system.get(workload, {})
         if timing.get(figure) is None:
-            return _ABSENT
+            return ABSENT
         is_subset = workload in inputs and timing["texts"] < inputs[workload]["texts"]
         return _number(timing[figure]) + (f" ({timing['texts']})" if is_subset else "")
 
@@ -53,13 +53,9 @@ def _figures(system: dict[str, Any], inputs: dict[str, Any]) -> list[str]:
 
 
 def _ratio(ratio: dict[str, Any], systems: dict[str, Any]) -> list[str]:
-    verdict = [_ABSENT] * 2 if ratio["target"] is None else [f"{ratio['target']}×", "yes" if ratio["met"] else "no"]
+    verdict = [ABSENT] * 2 if ratio["target"] is None else [f"{ratio['target']}×", "yes" if ratio["met"] else "no"]
     return [WORKLOADS[ratio["workload"]], systems[ratio["against"]]["label"], f"{_number(ratio['ratio'])}×", *verdict]
 
 
 def _number(value: float) -> str:
     return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
