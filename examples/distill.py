@@ -107,7 +107,7 @@ def main() -> None:
     trainer = ABSATrainer(model, args, processing_class=tokenizer, schedule=schedule, eval_dataset=dev)
     with without_dropout(model):
         trainer.train(resume_point(args, options))
-    finish_on_human_labels(trainer, human if options.labelled else without_held_out(public_data.asote(), dev))
+    finish_on_human_labels(trainer, human if options.labelled else without_held_out(public_data.semeval(), dev))
 
     targetless = dev if options.labelled or options.dev else public_data.targetless_dev_records()
     calibrate(ABSAPipeline(model, tokenizer, "torch", device=model.device), dev, targetless)

@@ -14,6 +14,8 @@ ASTE = [("aste", name) for name in ("14res", "14lap", "15res", "16res")]
 DMASTE = [("dmaste", name) for name in ("electronics", "fashion", "home")]
 ACOS, MAMS = ("acos", "laptop"), ("mams", None)
 NEVER_TRAINED_ON = [("dmaste", "beauty"), ("oats", "coursera")]
+# Of SemEval's sentences with no triplet. With all 2,400 the model misses too much; with none it invents aspects.
+UNLINKED_SENTENCES = 1000
 # The most sentences that the teacher labels from each. The labelled corpora serve here as plain text.
 RAW_TEXT = {
     ("yelp", "restaurants"): 36_000,
@@ -45,19 +47,45 @@ def training_sentences(*names: tuple[str, str | None]) -> list[Record]:
     return [one for one in sentences if not held_out().covers(one["text"])]
 
 
+def is_linked(record: Record) -> bool:
+    """Tell whether a record pairs an aspect with an opinion."""
+    return any(finding["aspect"] and finding["opinion"] for finding in record["findings"])
+
+
+def with_triplets(sentences: list[Record], triplets: list[Record]) -> list[Record]:
+    """Take ASTE's triplets for the sentences that it has, and keep ASOTE's aspects that have no opinion."""
+    by_text, merged = {one["text"]: one for one in triplets}, []
+    for one in sentences:
+        if linked := by_text.get(one["text"]):
+            aspects = [finding["aspect"] for finding in linked["findings"]]
+            alone = [other for other in one["findings"] if not other["opinion"] and other["aspect"] not in aspects]
+            one = {**one, "id": linked["id"], "findings": linked["findings"] + alone}
+        merged.append(one)
+    return merged
+
+
 @cache
-def asote() -> list[Record]:
-    """Return SemEval's own training sentences, with ASOTE's labels."""
-    # ASOTE marks only opinions that have a target, so its other sentences say nothing about opinions.
-    return [one if one["findings"] else {**one, "annotated": ["aspects"]} for one in training_sentences(*ASOTE)]
+def semeval() -> list[Record]:
+    """Return SemEval's own training sentences, as they were labelled in 2014 and, where they were again, in 2015."""
+    of_2014 = with_triplets(training_sentences(*ASOTE[:2]), training_sentences(*ASTE[:2]))
+    of_2015 = with_triplets(training_sentences(*ASOTE[2:]), training_sentences(*ASTE[2:]))
+    # Only the 2015 labels count the place itself as an aspect, and they are a seventh as many.
+    linked = list(filter(is_linked, of_2014 + 2 * of_2015))
+    # Only opinions that have a target are marked, so the other sentences say nothing about opinions.
+    others = [one for one in training_sentences(*ASOTE[::-1]) if not is_linked(one)]
+    others = random.Random(0).sample(others, UNLINKED_SENTENCES)
+    return linked + [{**one, "annotated": ["aspects", "sentiment"]} for one in others]
 
 
 @cache
 def semeval_style() -> list[Record]:
     """Return the human labels that follow SemEval's convention, which is the one the model is to follow."""
-    # Opinions with no target come from ACOS, whose sentences without an explicit aspect mostly fit both conventions.
+    # Opinions with no target come from ACOS. It marks fewer aspects than SemEval, so its silence on them is not taught.
     targetless = [one for one in training_sentences(ACOS) if not any(finding["aspect"] for finding in one["findings"])]
-    return asote() + [apply_edits(one, [(0, 1, one["text"][0].upper())]) for one in targetless]
+    return semeval() + [
+        {**apply_edits(one, [(0, 1, one["text"][0].upper())]), "annotated": ["opinions", "sentiment"]}
+        for one in targetless
+    ]
 
 
 def other_conventions() -> list[Record]:

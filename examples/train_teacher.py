@@ -4,23 +4,24 @@ import argparse
 import random
 
 from public_data import dev_records, other_conventions, product_aspects, semeval_style, targetless_dev_records
-from transformers import AutoTokenizer, set_seed
+from transformers import set_seed
 
 from hf_absa import ABSAPipeline, ABSATrainer, ABSATrainingArguments, IMKTNForABSA, Phase
 from hf_absa.training.augmentation import as_typed
 from hf_absa.training.calibration import calibrate
 from hf_absa.training.checkpoints import last_checkpoint
+from hf_absa.training.experiment import load_model
 from hf_absa.training.recipes import LIGHT_IMKTN
 
-PRODUCTS_PER_EPOCH = 1000
+PRODUCTS_PER_EPOCH = 400
 
 
 def main(argv: list[str] | None = None) -> None:
     """Train for one epoch on every corpus, then on SemEval's convention, with a few product aspects."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--encoder", default="FacebookAI/roberta-large")
+    parser.add_argument("--encoder", default="FacebookAI/roberta-large", help="Or a teacher to go on from.")
     parser.add_argument("--output_dir", default="runs/teacher")
-    parser.add_argument("--epochs", type=int, default=4)
+    parser.add_argument("--epochs", type=int, default=7)
     parser.add_argument("--other_sentences", type=int, default=6000, help="How many from the other conventions.")
     parser.add_argument("--frozen_layers", type=int, default=6, help="The lowest layers, which are not trained.")
     parser.add_argument("--learning_rate", type=float, default=3e-5)
@@ -35,7 +36,7 @@ def main(argv: list[str] | None = None) -> None:
     products = product_aspects()
     for _ in range(options.epochs):
         schedule.append(Phase("findings", as_typed(semeval_style() + rng.sample(products, PRODUCTS_PER_EPOCH), rng)))
-    model = IMKTNForABSA.from_encoder(options.encoder, **LIGHT_IMKTN)
+    model, tokenizer = load_model(IMKTNForABSA, options.encoder, {}, LIGHT_IMKTN)
     model.encoder.embeddings.requires_grad_(False)
     model.encoder.encoder.layer[: options.frozen_layers].requires_grad_(False)
     args = ABSATrainingArguments(
@@ -47,7 +48,6 @@ def main(argv: list[str] | None = None) -> None:
         seed=options.seed,
         logging_steps=25,
     )
-    tokenizer = AutoTokenizer.from_pretrained(options.encoder)
     trainer = ABSATrainer(model, args, processing_class=tokenizer, schedule=schedule, eval_dataset=dev_records())
     trainer.train(last_checkpoint(options.output_dir))
     calibrate(ABSAPipeline(model, tokenizer), dev_records(), targetless_dev_records())

@@ -43,6 +43,7 @@ class IMKTNConfig(ABSAConfig):
         domains: The labels of the domain task.
         link_head: Whether to add the head that pairs aspects with opinions. It is not in the paper.
         link_size: Width of that head.
+        link_decoys: In training, that head also learns to refuse this many of each tagger's likeliest wrong spans.
         loss_weights: Weight of each task's loss and of `link`; 1 where left out.
         trained_layers: The record layers that training has labelled so far, kept by `ABSATrainer`. The pipeline
             reports no others, since an untrained head answers at random. None stands for all.
@@ -66,6 +67,7 @@ class IMKTNConfig(ABSAConfig):
     domains: list[str] = field(default_factory=lambda: ["restaurant", "electronics"])
     link_head: bool = False
     link_size: int = 256
+    link_decoys: int = 2
     loss_weights: dict[str, float] = field(default_factory=dict)
     trained_layers: list[str] | None = None
 
@@ -91,5 +93,5 @@ class IMKTNConfig(ABSAConfig):
             raise InputError(f"There is no task {min(unknown)!r}: the tasks are {', '.join(TASKS)}.")
         if self.task_kernel_size % 2 == 0:
             raise InputError(f"task_kernel_size is {self.task_kernel_size}, but must be odd.")
-        if self.rounds < 0 or self.routing_iterations < 1:
-            raise InputError("rounds must be at least 0, and routing_iterations at least 1.")
+        if min(self.rounds, self.link_decoys) < 0 or self.routing_iterations < 1:
+            raise InputError("rounds and link_decoys must be at least 0, and routing_iterations at least 1.")

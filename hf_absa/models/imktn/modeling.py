@@ -10,6 +10,7 @@ from transformers.utils import ModelOutput
 from hf_absa.models.base import BEGIN, IGNORED, INSIDE, OUTSIDE, ABSAModel, log_softmax, summed_loss
 from hf_absa.models.imktn.configuration import ASPECT_TASKS, DOCUMENT_TASKS, TASKS, IMKTNConfig
 from hf_absa.models.imktn.convolution import TokenCNN
+from hf_absa.models.imktn.decoys import decoy_pairs
 from hf_absa.models.imktn.link_head import UNLINKED, LinkHead
 from hf_absa.models.imktn.transfer import TRANSFERS
 from hf_absa.records import SENTIMENTS
@@ -132,9 +133,12 @@ class IMKTNForABSA(ABSAModel):
         logits, couplings = self.run_tasks(shared, mask, documents_only)
         if pairs is not None and self.link_head is not None:
             logits["link"] = self._link_padded_pairs(self.link_head, shared, pairs, link_labels)
-        lengths = input_ids.shape[1] if mask is None else mask.sum(-1)
+        lengths = (torch.ones_like(input_ids) if mask is None else mask).sum(-1)
+        loss = self._loss(logits, labelled, lengths) if labelled else None
+        if self.training and self.config.link_decoys and labelled.keys() >= {"ae", "oe", "link"}:
+            loss = loss + self._decoy_loss(shared, logits, labelled, pairs, lengths)
         return IMKTNOutput(
-            loss=self._loss(logits, labelled, lengths) if labelled else None,
+            loss=loss,
             logits=None if documents_only else _joint_logits(logits["ae"], logits["sc"]),
             aspect_logits=logits.get("ae"),
             opinion_logits=logits.get("oe"),
@@ -200,7 +204,7 @@ class IMKTNForABSA(ABSAModel):
         scored = head(shared, torch.cat([wanted.nonzero()[:, :1], pairs[wanted]], -1))
         return scored.new_zeros(*wanted.shape, UNLINKED + 1).index_put((wanted,), scored)
 
-    def _loss(self, logits: dict[str, Tensor], labels: dict[str, Tensor], lengths: Tensor | int) -> Tensor:
+    def _loss(self, logits: dict[str, Tensor], labels: dict[str, Tensor], lengths: Tensor) -> Tensor:
         losses = []
         for task in labels:
             log_probabilities = log_softmax(logits[task])
@@ -210,6 +214,13 @@ class IMKTNForABSA(ABSAModel):
             loss = summed_loss(log_probabilities, labels[task]) / (1 if task in DOCUMENT_TASKS else lengths)
             losses.append(self.config.loss_weights[task] * loss.mean())
         return torch.stack(losses).sum()
+
+    def _decoy_loss(
+        self, shared: Tensor, logits: dict[str, Tensor], labels: dict[str, Tensor], pairs: Tensor, lengths: Tensor
+    ) -> Tensor:
+        decoys = pairs.new_tensor(decoy_pairs(logits, labels, pairs, self.config.link_decoys)).view(-1, 5)
+        losses = -log_softmax(self.link_head(shared, decoys))[:, UNLINKED] / lengths[decoys[:, 0]]
+        return self.config.loss_weights["link"] * losses.sum() / len(lengths)
 
 
 def _joint_logits(aspect_logits: Tensor, sentiment_logits: Tensor) -> Tensor:
