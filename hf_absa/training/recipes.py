@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# Narrow task layers for speed, and one pass: on MiniLM a second round did not raise dev F1.
+# Narrow task layers and one pass with no transfer, which costs time and has not helped a pretrained encoder.
 LIGHT_IMKTN: dict[str, Any] = {
     "link_head": True,
     "task_size": 128,
@@ -11,6 +11,6 @@ LIGHT_IMKTN: dict[str, Any] = {
     "capsule_size": 32,
     "rounds": 0,
     "dropout": 0.1,
-    "transfer_from": ["ae", "oe", "sc"],
+    "transfer_from": [],
     "loss_weights": {"sc": 0.5, "link": 2.0},
 }
