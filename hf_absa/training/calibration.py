@@ -12,7 +12,8 @@ from hf_absa.metrics.calibration import scored_outcomes
 from hf_absa.records import Record
 
 _THRESHOLDS = np.arange(0, 0.51, 0.05).round(2).tolist()
-_FEWEST_OF_EACH_OUTCOME = 30
+# How many right findings, and how many wrong ones, it takes to fit a slope for each decision, or one for all of them.
+_FEWEST_FOR_EACH_SLOPE, _FEWEST_FOR_ONE_SLOPE = 30, 5
 
 
 def calibrate(absa: ABSAPipeline, dev: Sequence[Record], targetless_dev: Sequence[Record] = ()) -> None:
@@ -24,16 +25,20 @@ def calibrate(absa: ABSAPipeline, dev: Sequence[Record], targetless_dev: Sequenc
         targetless_dev: Records that label opinions with no target, which `dev` usually leaves out.
     """
     config = absa.model.config
-    analyses, targetless = (
-        list(absa.analyzer.analyses((one["text"], None) for one in records)) for records in (dev, targetless_dev)
-    )
+    analyses = _analyses(absa, dev)
+    targetless = analyses if targetless_dev is dev else _analyses(absa, targetless_dev)
     judged = {"pair": (dev, analyses), "aspect": (dev, analyses), "opinion": (targetless_dev, targetless)}
     config.calibration = dict(config.calibration or {})
     for kind, (records, found) in judged.items():
         outcomes = [outcome for pair in zip(records, found, strict=True) for outcome in _outcomes(kind, *pair)]
+        evidence = np.array([log_odds for log_odds, _ in outcomes])
         right = np.array([is_right for _, is_right in outcomes], dtype=bool)
-        if min(right.sum(), (~right).sum()) >= _FEWEST_OF_EACH_OUTCOME:
-            config.calibration[kind] = fit_logistic(np.array([evidence for evidence, _ in outcomes]), right)
+        fewest = min(right.sum(), (~right).sum())
+        if fewest >= _FEWEST_FOR_EACH_SLOPE:
+            config.calibration[kind] = fit_logistic(evidence, right)
+        elif fewest >= _FEWEST_FOR_ONE_SLOPE:
+            slope, bias = fit_logistic(evidence.sum(1), right)
+            config.calibration[kind] = [slope] * evidence.shape[1] + [bias]
 
     def f1_at(threshold: float) -> float:
         found = [select_findings(one.text, one.candidates, None, threshold, config.calibration) for one in analyses]
@@ -41,6 +46,10 @@ def calibrate(absa: ABSAPipeline, dev: Sequence[Record], targetless_dev: Sequenc
         return sum(scores.get(name, 0) for name in ("triplet_f1", "pair_f1", "absa_f1", "aspect_f1"))
 
     config.threshold = max(_THRESHOLDS, key=f1_at)
+
+
+def _analyses(absa: ABSAPipeline, records: Sequence[Record]) -> list[Analysis]:
+    return list(absa.analyzer.analyses((one["text"], None) for one in records))
 
 
 def _outcomes(kind: str, record: Record, analysis: Analysis) -> Iterator[tuple[list[float], bool]]:
