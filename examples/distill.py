@@ -6,6 +6,7 @@
 It takes every flag of `ABSATrainingArguments`. Run the same command again to resume.
 """
 
+import random
 import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -44,6 +45,7 @@ class Arguments(ModelArguments):
 
     teacher: str = field(default=PUBLIC_TEACHER, metadata={"help": "A checkpoint; the default is trained if missing."})
     unlabelled: str | None = field(default=None, metadata={"help": "A file of reviews; default: Yelp and Amazon."})
+    max_sentences: int | None = field(default=None, metadata={"help": "Label only a random sample of this many."})
     text_column: str | None = field(default=None, metadata={"help": "Its column of reviews, if that is not clear."})
     labelled: str | None = field(default=None, metadata={"help": "Human labels; default: the public corpora."})
     dev: str | None = field(default=None, metadata={"help": "The teacher's dev labels; default: a fifth of those."})
@@ -75,6 +77,8 @@ def load_data(options: Arguments) -> tuple[list[Record], list[Record], list[Reco
         raw = unseen_sentences(read_reviews(options.unlabelled, options.text_column), held_out)
     else:
         raw = without_held_out(public_data.raw_sentences(), dev)
+    if options.max_sentences is not None and options.max_sentences < len(raw):
+        raw = random.Random(0).sample(raw, options.max_sentences)
     return without_held_out(human, dev), dev, raw
 
 
