@@ -87,6 +87,14 @@ def imktn(full: bool) -> Iterator[Run]:
             yield Run("imktn", "paper", encoder, dataset, seed, _imktn_on_bert(dataset, full), full)
 
 
+def plain_tagger(full: bool) -> Iterator[Run]:
+    """Yield the control for `imktn` on the smallest set: linear classifiers on the same encoder, and no documents."""
+    flags = _imktn_on_bert("res15", full) | {"max_document_samples": 0}
+    flags["config_overrides"] |= {"rounds": 0, "transfer_from": [], "task_layers": dict.fromkeys(TASKS, 0)}
+    for seed in _seeds(1, full):
+        yield Run("imktn", "plain-tagger", BERT_LARGE if full else BERT_BASE, "res15", seed, flags, full)
+
+
 def imktn_best(full: bool) -> Iterator[Run]:
     """Yield the runs of our own recipe, which reads nothing but each set's training sentences."""
     for dataset in RACL:
@@ -102,8 +110,9 @@ def imktn_cnn(full: bool) -> Iterator[Run]:
     for dataset in RACL:
         flags = _ALL_DOCUMENTS | {"num_train_epochs": 80, "lr_scheduler_type": "constant"}
         if not full:
-            flags = {"learning_rate": 1e-3, "max_document_samples": 300}
-            flags |= {"num_train_epochs": 40 if dataset == "res15" else 16}
+            flags = {"learning_rate": 1e-3, "num_train_epochs": 30 if dataset == "res15" else 18}
+            flags |= {"max_document_samples": 6000 if dataset == "res15" else 3000, "max_document_tokens": 96}
+            flags |= {"document_pretraining_epochs": 3, "aspect_epochs_per_turn": 6}
         for seed in _seeds(1, full):
             yield Run("imktn", "paper", CNN, dataset, seed, flags, full)
 
@@ -143,5 +152,5 @@ def mrc_mvt_ablations(full: bool) -> Iterator[Run]:
 
 TABLES = {
     runs.__name__.replace("_", "-"): runs
-    for runs in (imktn, imktn_best, imktn_cnn, imktn_ablations, mrc_mvt, mrc_mvt_ablations)
+    for runs in (imktn, plain_tagger, imktn_best, imktn_cnn, imktn_ablations, mrc_mvt, mrc_mvt_ablations)
 }

@@ -14,6 +14,7 @@ from papers.runs import TABLES
 _BLOCK = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _MAIN = {
     "imktn": (published.IMKTN_SCORES, published.IMKTN_BERT),
+    "plain-tagger": (published.IMKTN_SCORES, published.IMKTN_BERT),
     "imktn-best": (published.IMKTN_SCORES, published.IMKTN_BERT),
     "imktn-cnn": (published.IMKTN_SCORES, published.IMKTN_GLOVE),
     "mrc-mvt": (published.MVT_SCORES, published.MVT),
@@ -46,7 +47,7 @@ def _comparison(groups: Mapping[str, list[Row]], scores: dict[str, str], theirs:
         figure = f"{mean(map(mean, ours)):.2f}" if all(ours) else ABSENT
         return f"{figure} ({mean(theirs[dataset][column] for dataset in datasets):.2f})"
 
-    lines = {dataset: [dataset] for dataset in groups} | {"Mean": list(groups)}
+    lines = {dataset: [dataset] for dataset in groups} | ({"Mean": list(groups)} if len(groups) > 1 else {})
     return markdown_table(
         ["Test set", *scores.values()],
         ([label, *(cell(datasets, *score) for score in enumerate(scores))] for label, datasets in lines.items()),
