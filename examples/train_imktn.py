@@ -51,17 +51,19 @@ def load_documents(experiment: Arguments, count: int, held_out: HeldOut) -> list
     return documents
 
 
-def load_word_cnn(experiment: Arguments, records: list[Record]) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
+def load_word_cnn(
+    experiment: Arguments, records: list[Record], dropout: float
+) -> tuple[PreTrainedModel, PreTrainedTokenizerBase]:
     """Build the CNN encoder. Text files are cut down to the words of the corpora, as RACL's tables are."""
     if experiment.general_vectors:
         words = words_in(record["text"] for record in records)
         paths = filter(None, [experiment.general_vectors, experiment.domain_vectors])
-        return build_word_cnn(*(read_text_vectors(path, words) for path in paths))
+        return build_word_cnn(*(read_text_vectors(path, words) for path in paths), dropout=dropout)
     if experiment.dataset_name != "racl" or experiment.domain_vectors:
         raise InputError("The CNN encoder needs --general_vectors, except with RACL's corpora and tables.")
     files = racl_word_vector_files(experiment.dataset_config_name)
     general = read_racl_vectors(files.get("general_vocabulary", files["vocabulary"]), files["general"])
-    return build_word_cnn(general, read_racl_vectors(files["vocabulary"], files["domain"]))
+    return build_word_cnn(general, read_racl_vectors(files["vocabulary"], files["domain"]), dropout=dropout)
 
 
 def main() -> None:
@@ -81,7 +83,8 @@ def main() -> None:
     settings = experiment.model_settings(IMKTNConfig)
     set_seed(args.seed)
     if experiment.model_name_or_path == "cnn":
-        encoder, tokenizer = load_word_cnn(experiment, train + dev + test + documents)
+        dropout = IMKTNConfig(**settings).dropout
+        encoder, tokenizer = load_word_cnn(experiment, train + dev + test + documents, dropout)
         model = IMKTNForABSA.from_encoder(encoder, **defaults | settings)
     else:
         model, tokenizer = load_model(IMKTNForABSA, experiment.model_name_or_path, settings, defaults)

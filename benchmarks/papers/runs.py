@@ -113,6 +113,7 @@ def imktn_cnn(full: bool) -> Iterator[Run]:
             flags = {"learning_rate": 1e-3, "num_train_epochs": 30 if dataset == "res15" else 18}
             flags |= {"max_document_samples": 6000 if dataset == "res15" else 3000, "max_document_tokens": 96}
             flags |= {"document_pretraining_epochs": 3, "aspect_epochs_per_turn": 6}
+            flags |= {"config_overrides": {"dropout": 0.3, "loss_weights": {"sc": 2}}}
         for seed in _seeds(1, full):
             yield Run("imktn", "paper", CNN, dataset, seed, flags, full)
 

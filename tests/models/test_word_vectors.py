@@ -52,3 +52,14 @@ def test_racl_tables_are_read_by_word(mirror):
     files = racl_word_vector_files("res15")
     vectors = read_racl_vectors(files["vocabulary"], files["general"])
     assert np.array_equal(vectors["food"], np.load(files["general"])[12])
+
+
+def test_shared_features_pass_through_dropout_once():
+    torch.manual_seed(0)
+    encoder, _ = build_word_cnn({"soup": np.ones(4, np.float32)}, filters=500, num_hidden_layers=1)
+    model = IMKTNForABSA.from_encoder(encoder).train()
+    encoder.cnn.apply(lambda layer: hasattr(layer, "bias") and torch.nn.init.constant_(layer.bias, 100))
+    shared = []
+    model.projection.register_forward_hook(lambda module, inputs, output: shared.append(inputs[0]))
+    model(torch.full((2, 5), 2))
+    assert (shared[0] == 0).float().mean().item() == pytest.approx(0.5, abs=0.02)

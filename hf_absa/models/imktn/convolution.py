@@ -20,7 +20,7 @@ class TokenConvolution(nn.Linear):
 
 
 class TokenCNN(nn.Module):
-    """Layers of convolutions side by side, one for each kernel size, then ReLU and dropout."""
+    """Layers of convolutions side by side, one for each kernel size, then ReLU. Dropout lies between layers."""
 
     def __init__(self, input_size: int, filters: int, kernel_sizes: Sequence[int], layers: int, dropout: float) -> None:
         super().__init__()
@@ -32,8 +32,10 @@ class TokenCNN(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
         """Map `(batch, tokens, input_size)` to `(batch, tokens, filters * kernels)`; `mask` is false on padding."""
-        for layer in self.layers:
+        for number, layer in enumerate(self.layers):
+            if number:
+                states = self.dropout(states)
             if mask is not None:
                 states = states * mask.unsqueeze(-1)
-            states = self.dropout(torch.cat([convolution(states) for convolution in layer.children()], -1).relu())
+            states = torch.cat([convolution(states) for convolution in layer.children()], -1).relu()
         return states

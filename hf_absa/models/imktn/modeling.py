@@ -161,7 +161,7 @@ class IMKTNForABSA(ABSAModel):
 
         inputs = dict.fromkeys(ASPECT_TASKS, start)
         for round_number in range(self.config.rounds + 1):
-            states = {task: self.task_layers[task](inputs[task], mask) for task in ASPECT_TASKS}
+            states = {task: self.dropout(self.task_layers[task](inputs[task], mask)) for task in ASPECT_TASKS}
             delivered, couplings = self.transfer(states, mask)
             features = {}
             for task in ASPECT_TASKS:
@@ -179,7 +179,7 @@ class IMKTNForABSA(ABSAModel):
         """Return the logits of the two document tasks, and the signal that each passes to every token."""
         logits, signals = {}, {}
         for task, attention in self.document_attention.items():
-            states = self.task_layers[task](start, mask)
+            states = self.dropout(self.task_layers[task](start, mask))
             scores = attention(states)
             if mask is not None:
                 scores = scores.masked_fill(~mask.unsqueeze(-1), -torch.inf)

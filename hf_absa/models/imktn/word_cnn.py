@@ -20,7 +20,7 @@ class WordCNNConfig(PreTrainedConfig):
         num_hidden_layers: CNN layers.
         kernel_sizes: The kernel widths that each layer has side by side.
         filters: Filters for each width.
-        dropout: Applied after the word table and each layer.
+        dropout: Applied before each layer. `IMKTNForABSA` applies its own after the last.
     """
 
     model_type = "word-cnn"
