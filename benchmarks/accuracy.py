@@ -18,6 +18,7 @@ from hf_absa.records import Finding
 
 ASTE = ["aste/14res", "aste/14lap", "aste/15res", "aste/16res"]
 ENTIRE_SPACE = ["asote/rest14", "asote/lapt14"]
+ALL_ASOTE = ["rest14", "lapt14", "rest15", "rest16"]
 UNSEEN_DOMAINS = ["dmaste/beauty", "oats/coursera"]
 
 
@@ -33,6 +34,24 @@ def score(absa: ABSAPipeline, corpus: str) -> dict[str, float]:
     pairs = [[one for one in findings if one["aspect"] and one["opinion"]] for findings in found]
     scores["triplet_calibration_error"] = expected_calibration_error(gold, pairs)
     return {name: round(value, 4) for name, value in scores.items()}
+
+
+def calibration_by_kind(absa: ABSAPipeline) -> dict[str, dict[str, float]]:
+    """Return the calibration error of each kind of finding, on test sentences whose labels can confirm it."""
+    asote = {one["text"]: one for name in ALL_ASOTE for one in load_corpus("asote", name)["test"]}.values()
+    acos = [one for one in load_corpus("acos", "laptop")["test"] if not any(some["aspect"] for some in one["findings"])]
+    on_asote, on_acos = ((gold, absa([one["text"] for one in gold])) for gold in ([*asote], acos))
+    kinds = {
+        "with_an_aspect": (on_asote, lambda one: one["aspect"]),
+        "triplet": (on_asote, lambda one: one["aspect"] and one["opinion"]),
+        "aspect_alone": (on_asote, lambda one: not one["opinion"]),
+        "opinion_alone": (on_acos, lambda one: not one["aspect"]),
+    }
+    figures = {}
+    for kind, ((gold, found), is_of_kind) in kinds.items():
+        kept = [list(filter(is_of_kind, findings)) for findings in found]
+        figures[kind] = {"findings": sum(map(len, kept)), "error": round(expected_calibration_error(gold, kept), 4)}
+    return figures
 
 
 def unscored(findings: Sequence[Finding]) -> list[tuple]:
@@ -55,6 +74,7 @@ def main() -> None:
         "scores": {name: score(absa, name) for name in ASTE + ENTIRE_SPACE + UNSEEN_DOMAINS},
     }
     figures["mean_aste_triplet_f1"] = round(mean(figures["scores"][name]["triplet_f1"] for name in ASTE), 4)
+    figures["calibration"] = calibration_by_kind(absa)
     if not options.skip_fp32:
         fp32 = load_pipeline(options.model, runtime="torch")
         figures["fp32_triplet_f1"] = {name: score(fp32, name)["triplet_f1"] for name in ASTE}

@@ -22,7 +22,8 @@ DESCRIPTION = (
     "Its encoder is the lowest four layers of MiniLM-L6. It was distilled from a RoBERTa-large teacher that learned "
     "from human-labelled corpora. Most of its training sentences are model-labelled, by that teacher. No dev or test "
     "sentence is in any training text, and no beauty review is. It uses more training data than published systems, "
-    "which train on one benchmark each."
+    "which train on one benchmark each. These weights were made in two rounds, each with its own labels from the "
+    "teacher; the command below runs the second round's recipe from the start, so its result will differ."
 )
 LIMITS = [
     "It reads English only.",

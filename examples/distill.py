@@ -111,7 +111,8 @@ def main() -> None:
     trainer = ABSATrainer(model, args, processing_class=tokenizer, schedule=schedule, eval_dataset=dev)
     with without_dropout(model):
         trainer.train(resume_point(args, options))
-    finish_on_human_labels(trainer, human if options.labelled else without_held_out(public_data.semeval(), dev))
+    last_labels = human if options.labelled else without_held_out(public_data.semeval(), dev)
+    finish_on_human_labels(trainer, last_labels)
 
     targetless = dev if options.labelled or options.dev else public_data.targetless_dev_records()
     calibrate(ABSAPipeline(model, tokenizer, "torch", device=model.device), dev, targetless)
@@ -120,7 +121,7 @@ def main() -> None:
     taught = [replace(data, note="model-labelled by the teacher") for data in describe_data(by_teacher)]
     teachers = [replace(data, note="the teacher's training data") for data in read_facts(options.teacher).datasets]
     trainer.save_model(
-        datasets=describe_data(human) + taught + teachers,
+        datasets=describe_data(human + last_labels) + taught + teachers,
         results=[Result("Dev set", "validation", scores)],
         command=["python", "examples/distill.py", *sys.argv[1:]],
     )

@@ -14,7 +14,7 @@ ASTE = [("aste", name) for name in ("14res", "14lap", "15res", "16res")]
 DMASTE = [("dmaste", name) for name in ("electronics", "fashion", "home")]
 ACOS, MAMS = ("acos", "laptop"), ("mams", None)
 NEVER_TRAINED_ON = [("dmaste", "beauty"), ("oats", "coursera")]
-# Of SemEval's sentences with no triplet. With all 2,400 the model misses too much; with none it invents aspects.
+# Of SemEval's 2,400 sentences with no triplet, to keep the teacher's epochs short. The student ends on all of them.
 UNLINKED_SENTENCES = 1000
 # The most sentences that the teacher labels from each. The labelled corpora serve here as plain text.
 RAW_TEXT = {
@@ -65,15 +65,19 @@ def with_triplets(sentences: list[Record], triplets: list[Record]) -> list[Recor
 
 
 @cache
-def semeval() -> list[Record]:
-    """Return SemEval's own training sentences, as they were labelled in 2014 and, where they were again, in 2015."""
+def semeval(unlinked: int | None = None) -> list[Record]:
+    """Return SemEval's training sentences, as they were labelled in 2014 and, where they were again, in 2015.
+
+    Args:
+        unlinked: Keep only this many of those with no triplet.
+    """
     of_2014 = with_triplets(training_sentences(*ASOTE[:2]), training_sentences(*ASTE[:2]))
     of_2015 = with_triplets(training_sentences(*ASOTE[2:]), training_sentences(*ASTE[2:]))
     # Only the 2015 labels count the place itself as an aspect, and they are a seventh as many.
     linked = list(filter(is_linked, of_2014 + 2 * of_2015))
     # Only opinions that have a target are marked, so the other sentences say nothing about opinions.
     others = [one for one in training_sentences(*ASOTE[::-1]) if not is_linked(one)]
-    others = random.Random(0).sample(others, UNLINKED_SENTENCES)
+    others = random.Random(0).sample(others, unlinked) if unlinked else others
     return linked + [{**one, "annotated": ["aspects", "sentiment"]} for one in others]
 
 
@@ -82,7 +86,7 @@ def semeval_style() -> list[Record]:
     """Return the human labels that follow SemEval's convention, which is the one the model is to follow."""
     # Opinions with no target come from ACOS. It marks fewer aspects than SemEval, so its silence on them is not taught.
     targetless = [one for one in training_sentences(ACOS) if not any(finding["aspect"] for finding in one["findings"])]
-    return semeval() + [
+    return semeval(UNLINKED_SENTENCES) + [
         {**apply_edits(one, [(0, 1, one["text"][0].upper())]), "annotated": ["opinions", "sentiment"]}
         for one in targetless
     ]
