@@ -1,12 +1,17 @@
 import json
+import runpy
+import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from papers import runner
-from papers.runs import BERT_BASE, BERT_LARGE, TABLES
+from papers.runs import BERT_BASE, BERT_LARGE, SCRIPTS, TABLES
 from papers.tables import table, with_current_tables
+from transformers import HfArgumentParser
+
+from hf_absa import ABSATrainingArguments, IMKTNConfig, TOWEMRCConfig
 
 ROOT = Path(__file__).parents[1]
 # Stands in for a training script: fails on its first attempt if asked to, and counts its attempts.
@@ -101,3 +106,13 @@ def test_the_page_shows_the_recorded_results():
     assert all(f"<!-- table: {name} -->" in page for name in TABLES)
     assert page == with_current_tables(page, results), "run `python benchmarks/reproduce.py imktn`"
     assert results.keys() <= {run.command for make in TABLES.values() for full in (False, True) for run in make(full)}
+
+
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("system, config_class", [("imktn", IMKTNConfig), ("mrc-mvt", TOWEMRCConfig)])
+def test_every_command_is_one_that_its_script_takes(system, config_class, full):
+    parser = HfArgumentParser((runpy.run_path(str(ROOT / SCRIPTS[system]))["Arguments"], ABSATrainingArguments))
+    for run in (run for make in TABLES.values() for run in make(full) if run.system == system and run.seed == 1):
+        experiment, args = parser.parse_args_into_dataclasses(shlex.split(run.command)[2:])
+        config_class(**experiment.model_settings(config_class))
+        assert (experiment.dataset_config_name, args.output_dir) == (run.dataset, run.folder)

@@ -147,7 +147,7 @@ def mrc_mvt_ablations(full: bool) -> Iterator[Run]:
     """Yield the runs of the paper's section 4.5."""
     for seed in _seeds(3, full):
         for variant, changes in MVT_ABLATIONS.items():
-            flags = _mvt_on_bert(full) | ({} if full else {"learning_rate": 2e-4, "mvt_steps": 50}) | changes
+            flags = _mvt_on_bert(full) | ({} if full else {"learning_rate": 2e-4, "mvt_steps": 150}) | changes
             yield Run("mrc-mvt", variant, BERT_BASE if full else MINILM, "15res", seed, flags, full)
 
 
