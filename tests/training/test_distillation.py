@@ -13,7 +13,7 @@ from transformers import AutoConfig, AutoModel, BertConfig, pipeline
 from hf_absa import BUNDLED_MODEL, IMKTNForABSA, InputError
 from hf_absa.data.pooling import HeldOut
 from hf_absa.training.augmentation import as_typed, detokenise, sentence_records
-from hf_absa.training.calibration import fit_logistic
+from hf_absa.training.calibration import calibrate, fit_logistic
 from hf_absa.training.distillation import keep_lowest_layers, model_labelled, unseen_sentences, without_dropout
 
 
@@ -105,3 +105,11 @@ def test_a_student_keeps_the_states_of_its_lowest_layers(tmp_path):
     model.save_pretrained(tmp_path)
     saved = AutoModel.from_pretrained(tmp_path)
     torch.testing.assert_close(saved.encode(input_ids, None), expected)
+
+
+def test_a_rare_kind_of_finding_is_calibrated_to_its_share_of_right_ones():
+    absa, text = pipeline("absa", runtime="torch"), "Way too expensive."
+    [found] = absa(text)
+    right, wrong = ({**record(text), "findings": findings} for findings in ([found], []))
+    calibrate(absa, records(), [right] * 6 + [wrong] * 18)
+    assert absa(text, threshold=0)[0]["score"] == pytest.approx(6 / 24, abs=0.01)
