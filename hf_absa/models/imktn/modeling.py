@@ -131,14 +131,15 @@ class IMKTNForABSA(ABSAModel):
 
         shared = self.encode(input_ids, attention_mask, token_type_ids)
         logits, couplings = self.run_tasks(shared, mask, documents_only)
+        lengths = (torch.ones_like(input_ids) if mask is None else mask).sum(-1)
+        decoy_loss: Tensor | int = 0
         if pairs is not None and self.link_head is not None:
             logits["link"] = self._link_padded_pairs(self.link_head, shared, pairs, link_labels)
-        lengths = (torch.ones_like(input_ids) if mask is None else mask).sum(-1)
-        loss = self._loss(logits, labelled, lengths) if labelled else None
-        if self.training and self.config.link_decoys and labelled.keys() >= {"ae", "oe", "link"}:
-            loss = loss + self._decoy_loss(shared, logits, labelled, pairs, lengths)
+            if self.training and self.config.link_decoys and labelled.keys() >= {"ae", "oe", "link"}:
+                decoys = decoy_pairs(logits, labelled, pairs, self.config.link_decoys)
+                decoy_loss = self._decoy_loss(self.link_head, shared, pairs.new_tensor(decoys).view(-1, 5), lengths)
         return IMKTNOutput(
-            loss=loss,
+            loss=self._loss(logits, labelled, lengths) + decoy_loss if labelled else None,
             logits=None if documents_only else _joint_logits(logits["ae"], logits["sc"]),
             aspect_logits=logits.get("ae"),
             opinion_logits=logits.get("oe"),
@@ -215,11 +216,8 @@ class IMKTNForABSA(ABSAModel):
             losses.append(self.config.loss_weights[task] * loss.mean())
         return torch.stack(losses).sum()
 
-    def _decoy_loss(
-        self, shared: Tensor, logits: dict[str, Tensor], labels: dict[str, Tensor], pairs: Tensor, lengths: Tensor
-    ) -> Tensor:
-        decoys = pairs.new_tensor(decoy_pairs(logits, labels, pairs, self.config.link_decoys)).view(-1, 5)
-        losses = -log_softmax(self.link_head(shared, decoys))[:, UNLINKED] / lengths[decoys[:, 0]]
+    def _decoy_loss(self, head: LinkHead, shared: Tensor, decoys: Tensor, lengths: Tensor) -> Tensor:
+        losses = -log_softmax(head(shared, decoys))[:, UNLINKED] / lengths[decoys[:, 0]]
         return self.config.loss_weights["link"] * losses.sum() / len(lengths)
 
 
