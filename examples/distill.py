@@ -32,7 +32,7 @@ from hf_absa.training.distillation import (
     unseen_sentences,
     without_dropout,
 )
-from hf_absa.training.experiment import ModelArguments, load_model, resume_point
+from hf_absa.training.experiment import ModelArguments, leave_ranks, load_model, resume_point
 from hf_absa.training.recipes import LIGHT_IMKTN
 from hf_absa.training.run_facts import describe_data
 
@@ -125,6 +125,7 @@ def main() -> None:
         results=[Result("Dev set", "validation", scores)],
         command=["python", "examples/distill.py", *sys.argv[1:]],
     )
+    leave_ranks()
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from hf_absa.data.corpora import racl_word_vector_files
 from hf_absa.data.pooling import HeldOut
 from hf_absa.models.imktn.word_vectors import build_word_cnn, read_racl_vectors, read_text_vectors, words_in
 from hf_absa.records import Record, annotated_layers
-from hf_absa.training.experiment import ExperimentArguments, load_model, run_experiment
+from hf_absa.training.experiment import ExperimentArguments, leave_ranks, load_model, run_experiment
 
 PAPER_ROUNDS = {"res14": 1, "lap14": 2, "res15": 4}
 DOCUMENT_CORPORA = {"restaurant": ("yelp", "restaurants"), "electronics": ("amazon", "electronics")}
@@ -92,6 +92,7 @@ def main() -> None:
         model, args, processing_class=tokenizer, train_dataset=train, eval_dataset=dev, document_dataset=documents
     )
     trainer.log_metrics("all", run_experiment(trainer, experiment, test))
+    leave_ranks()
 
 
 if __name__ == "__main__":

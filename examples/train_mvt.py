@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from transformers import HfArgumentParser, set_seed
 
 from hf_absa import ABSATrainer, ABSATrainingArguments, BertForTOWEMRC, InputError, TOWEMRCConfig
-from hf_absa.training.experiment import ExperimentArguments, load_model, run_experiment
+from hf_absa.training.experiment import ExperimentArguments, leave_ranks, load_model, run_experiment
 
 
 @dataclass
@@ -37,6 +37,7 @@ def main() -> None:
     )
     trainer = ABSATrainer(model, args, processing_class=tokenizer, train_dataset=train, eval_dataset=dev)
     trainer.log_metrics("all", run_experiment(trainer, experiment, test))
+    leave_ranks()
 
 
 if __name__ == "__main__":

@@ -112,6 +112,13 @@ def run_experiment(trainer: ABSATrainer, experiment: ExperimentArguments, test: 
     return results
 
 
+def leave_ranks() -> None:
+    """Wait for the other ranks and close their group. A process that exits with it open can abort."""
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        torch.distributed.barrier()
+        torch.distributed.destroy_process_group()
+
+
 def resume_point(args: ABSATrainingArguments, experiment: ModelArguments) -> str | bool | None:
     """Return the checkpoint that was asked for, or else the last one that the same settings left in `output_dir`."""
     if requested := args.resume_from_checkpoint:

@@ -15,6 +15,8 @@ from test_trainer import make_trainer
 from tiny import documents, records, tiny_imktn, tiny_mrc
 from transformers import TrainerCallback
 
+from hf_absa.training.experiment import leave_ranks
+
 RUNS = {
     "imktn": (tiny_imktn, {}),
     "maml": (tiny_mrc, {"mvt_method": "maml"}),
@@ -64,3 +66,4 @@ if __name__ == "__main__":
     for job in sys.argv[2:]:
         name, _, mode = job.partition(":")
         train(name, Path(sys.argv[1]), mode)
+    leave_ranks()
