@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             command.add_arguments(subparser)
     args = parser.parse_args(argv, argparse.Namespace(words=[parser.prog, *argv]))
     disable_progress_bar()  # Those for reading and writing weights, which take a moment.
+    if sys.stderr.isatty() and not getattr(args, "quiet", False):
+        # Someone is watching, and would take the pause of a first run for a hang.
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("hf_absa.inference").setLevel(logging.INFO)
     try:
         command.run(args)
     except BrokenPipeError:

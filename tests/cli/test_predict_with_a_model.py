@@ -1,3 +1,7 @@
+import os
+import pty
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +39,15 @@ def test_a_missing_model_is_one_sentence_and_leaves_no_file(tmp_path, capsys):
     (message,) = capsys.readouterr().err.splitlines()
     assert "absent" in message
     assert not list(tmp_path.iterdir())
+
+
+def test_a_terminal_is_told_why_the_first_run_pauses(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_ABSA_CACHE", str(tmp_path))
+    command = [sys.executable, "-m", "hf_absa.cli", "predict", "--device", "cpu"]
+    screen, terminal = pty.openpty()
+    for _ in range(2):
+        subprocess.run(command, input=b"Good tea.", stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+    shown = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert (shown.count("Reading each line"), shown.count("Building this model's fast graph")) == (2, 1)

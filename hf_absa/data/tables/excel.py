@@ -41,7 +41,7 @@ def read_sheets(path: Path, names: Collection[str], header: bool = True) -> dict
     try:
         import openpyxl
     except ImportError as error:
-        raise InputError("Reading Excel files needs the excel extra: pip install 'hf_absa[excel]'.") from error
+        raise InputError("Reading Excel files needs openpyxl: run `pip install openpyxl`.") from error
     with _damage_named(path), warnings.catch_warnings(action="ignore"):  # It warns of styles, which are not read.
         # From memory, so that no file stays open behind a table that is not read to its end.
         workbook = openpyxl.load_workbook(BytesIO(path.read_bytes()), read_only=True, data_only=True, keep_links=False)

@@ -22,6 +22,7 @@ def cached_graphs(key: str, build: Callable[[], dict[str, bytes]]) -> dict[str, 
     graphs = _read(path)
     if graphs:
         return graphs
+    logger.info("Building this model's fast graph, once. That takes some seconds.")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         # Processes that start together wait for the first one's graphs.
