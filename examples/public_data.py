@@ -40,6 +40,7 @@ def held_out() -> HeldOut:
     return HeldOut(texts)
 
 
+@cache
 def training_sentences(*names: tuple[str, str | None]) -> list[Record]:
     """Return the training sentences of some corpora, without repeats or held-out text."""
     records = pool_corpora(load_corpus(*name) for name in names).records
@@ -50,6 +51,11 @@ def training_sentences(*names: tuple[str, str | None]) -> list[Record]:
 def is_linked(record: Record) -> bool:
     """Tell whether a record pairs an aspect with an opinion."""
     return any(finding["aspect"] and finding["opinion"] for finding in record["findings"])
+
+
+def names_aspect(record: Record) -> bool:
+    """Tell whether a record has an explicit aspect."""
+    return any(finding["aspect"] for finding in record["findings"])
 
 
 def with_triplets(sentences: list[Record], triplets: list[Record]) -> list[Record]:
@@ -85,7 +91,7 @@ def semeval(unlinked: int | None = None) -> list[Record]:
 def semeval_style() -> list[Record]:
     """Return the human labels that follow SemEval's convention, which is the one the model is to follow."""
     # Opinions with no target come from ACOS. It marks fewer aspects than SemEval, so its silence on them is not taught.
-    targetless = [one for one in training_sentences(ACOS) if not any(finding["aspect"] for finding in one["findings"])]
+    targetless = [one for one in training_sentences(ACOS) if not names_aspect(one)]
     return semeval(UNLINKED_SENTENCES) + [
         {**apply_edits(one, [(0, 1, one["text"][0].upper())]), "annotated": ["opinions", "sentiment"]}
         for one in targetless
@@ -94,7 +100,7 @@ def semeval_style() -> list[Record]:
 
 def other_conventions() -> list[Record]:
     """Return the other human labels. A prefix tells the teacher which convention a sentence follows."""
-    acos = [one for one in training_sentences(ACOS) if any(finding["aspect"] for finding in one["findings"])]
+    acos = [one for one in training_sentences(ACOS) if names_aspect(one)]
     signalled = [
         apply_edits(record, [(0, 0, prefix)])
         for prefix, records in (("Quad: ", acos), ("Phrase: ", training_sentences(*DMASTE)))
@@ -124,9 +130,7 @@ def dev_records() -> list[Record]:
 
 def targetless_dev_records() -> list[Record]:
     """Return ACOS's dev sentences that name no aspect, to calibrate opinions that have no target."""
-    return [
-        one for one in load_corpus(*ACOS)["validation"] if not any(finding["aspect"] for finding in one["findings"])
-    ]
+    return [one for one in load_corpus(*ACOS)["validation"] if not names_aspect(one)]
 
 
 def raw_sentences() -> list[Record]:
