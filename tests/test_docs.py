@@ -18,15 +18,19 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["docs/analyse-reviews.md", "docs/train-your-own.md"])
-def test_the_how_to_commands_run(page, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["analyse-reviews", "train-your-own", "files", "labels", "report", "evaluation"])
+def test_a_pages_examples_run_from_top_to_bottom(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    commands = [shlex.split(line) for block in blocks(page, "bash") for line in block.splitlines()]
-    assert len(commands) >= 4
-    for program, *arguments in commands:
-        assert (program, main(arguments)) == ("hf-absa", 0)
+    page = f"docs/{name}.md"
+    lines = "".join(blocks(page, "bash")).replace("\\\n", "").splitlines()
+    # A public corpus would need the network.
+    commands = [shlex.split(one, comments=True) for one in lines if one.startswith("hf-absa") and "--corpus" not in one]
+    assert commands
+    for _, *arguments in commands:
+        assert main(arguments) == 0, arguments
         assert "-o" not in arguments or Path(arguments[arguments.index("-o") + 1]).exists()
+    exec("".join(blocks(page, "python")), {})
 
 
 def test_the_readme_shows_real_output(capsys):
