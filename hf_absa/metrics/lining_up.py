@@ -14,6 +14,7 @@ def line_up(gold: Sequence[Record], predictions: Sequence[Record]) -> list[list[
     Raises:
         InputError: The two do not have the same texts in the same order, or a finding is malformed.
     """
+    predictions = _without_repeats(predictions, gold)
     if len(predictions) != len(gold):
         raise InputError(
             f"The gold has {len(gold):,} texts but the predictions have {len(predictions):,}: "
@@ -33,6 +34,18 @@ def line_up(gold: Sequence[Record], predictions: Sequence[Record]) -> list[list[
             if fault := _fault(finding, predicted["text"]):
                 raise InputError(f"A prediction for text {number} (id {expected['id']}) has {fault}.")
     return [record["findings"] for record in predictions]
+
+
+def _without_repeats(predictions: Sequence[Record], gold: Sequence[Record]) -> list[Record]:
+    """Drop identical predictions that the gold has no place for: a table of labels repeats a text for each aspect."""
+    kept: list[Record] = []
+    seen: dict[str, list[Finding]] = {}
+    for record in predictions:
+        is_next = len(kept) < len(gold) and gold[len(kept)]["text"] == record["text"]
+        if is_next or seen.get(record["text"]) != record["findings"]:
+            kept.append(record)
+            seen[record["text"]] = record["findings"]
+    return kept
 
 
 def _fault(finding: Finding, text: str) -> str | None:

@@ -89,6 +89,17 @@ def test_predictions_that_do_not_fit_the_gold_are_refused(evaluate, predicted, c
     assert cause in evaluate("gold.csv", "--predictions", "predicted.jsonl", status=1)
 
 
+@pytest.mark.parametrize("order", [(0, 0, 1), (0, 1, 0)])
+def test_a_prediction_for_each_row_of_the_gold_table_counts_once(evaluate, order):
+    arguments = "gold.csv", "--predictions", "predicted.jsonl", "--json"
+    expected = evaluate(*arguments)
+    save_predictions(PREDICTED[index] for index in order)
+    assert evaluate(*arguments) == expected
+
+    save_predictions([PREDICTED[0], PREDICTED[0] | {"findings": [LAMB]}, PREDICTED[1]])
+    assert "the predictions have 3" in evaluate(*arguments, status=1)
+
+
 def test_every_bad_gold_row_is_listed(evaluate):
     Path("gold.csv").write_text(GOLD.replace(",lamb,", ",beef,").replace("negative", "sad"))
     message = evaluate("gold.csv", status=1)
