@@ -32,7 +32,8 @@ MVT_ABLATIONS: dict[str, Flags] = {
 }
 
 _SHORT = {"per_device_train_batch_size": 16, "warmup_steps": 0.1, "weight_decay": 0.01}
-_FEW_DOCUMENTS = {"max_document_samples": 320, "max_document_tokens": 64, "document_pretraining_epochs": 2}
+# Leaving out the least likely findings added a third of a point on dev, over nine models.
+_THRESHOLD = {"threshold": 0.35}
 _ALL_DOCUMENTS = {"max_document_samples": 60_000, "max_document_tokens": 256}
 
 
@@ -76,7 +77,16 @@ def _imktn_on_bert(dataset: str, full: bool) -> Flags:
     flags = {"learning_rate": 2e-5 if full else 6e-5, "head_learning_rate": 3e-4, "config_overrides": {"dropout": 0.1}}
     if full:
         return flags | _ALL_DOCUMENTS | {"num_train_epochs": 20, "warmup_steps": 0.1}
-    return flags | _SHORT | _FEW_DOCUMENTS | {"num_train_epochs": 6 if dataset == "res15" else 4}
+    flags["config_overrides"] |= {"loss_weights": {"sc": 2}} | _THRESHOLD
+    flags |= {"max_document_samples": 1600, "max_document_tokens": 48, "document_pretraining_epochs": 1}
+    return flags | _SHORT | {"num_train_epochs": 12 if dataset == "res15" else 8, "aspect_epochs_per_turn": 4}
+
+
+def _imktn_on_minilm() -> Flags:
+    flags: Flags = {"learning_rate": 2e-4, "head_learning_rate": 1e-3}
+    flags |= {"config_overrides": {"dropout": 0.1, "rounds": 1, "task_size": 128, "capsule_size": 64}} | _SHORT
+    flags |= {"max_document_samples": 320, "max_document_tokens": 64, "document_pretraining_epochs": 2}
+    return flags | {"num_train_epochs": 6}
 
 
 def imktn(full: bool) -> Iterator[Run]:
@@ -95,12 +105,20 @@ def plain_tagger(full: bool) -> Iterator[Run]:
         yield Run("imktn", "plain-tagger", BERT_LARGE if full else BERT_BASE, "res15", seed, flags, full)
 
 
+def imktn_large(full: bool) -> Iterator[Run]:
+    """Yield the other control for `imktn` on the smallest set: the paper's own encoder."""
+    flags = _imktn_on_bert("res15", full) | ({} if full else {"learning_rate": 3e-5, "num_train_epochs": 8})
+    for seed in _seeds(1, full):
+        yield Run("imktn", "paper", BERT_LARGE, "res15", seed, flags, full)
+
+
 def imktn_best(full: bool) -> Iterator[Run]:
     """Yield the runs of our own recipe, which reads nothing but each set's training sentences."""
     for dataset in RACL:
-        flags = _SHORT | {"learning_rate": 5e-5, "head_learning_rate": 5e-4, "max_document_samples": 0}
-        flags |= {"num_train_epochs": 20 if full else 8 if dataset == "res15" else 5}
-        flags |= {"config_overrides": LIGHT_IMKTN | {"link_head": False}}
+        flags = _SHORT | {"learning_rate": 4e-5, "head_learning_rate": 5e-4, "max_document_samples": 0}
+        flags |= {"num_train_epochs": 20 if full else 14 if dataset == "res15" else 10}
+        # With no link head, `sc` alone decides the sentiment.
+        flags |= {"config_overrides": LIGHT_IMKTN | {"link_head": False, "loss_weights": {"sc": 1.5}} | _THRESHOLD}
         for seed in _seeds(1, full):
             yield Run("imktn", "best", ROBERTA, dataset, seed, flags, full)
 
@@ -110,10 +128,13 @@ def imktn_cnn(full: bool) -> Iterator[Run]:
     for dataset in RACL:
         flags = _ALL_DOCUMENTS | {"num_train_epochs": 80, "lr_scheduler_type": "constant"}
         if not full:
-            flags = {"learning_rate": 1e-3, "num_train_epochs": 30 if dataset == "res15" else 18}
-            flags |= {"max_document_samples": 6000 if dataset == "res15" else 3000, "max_document_tokens": 96}
-            flags |= {"document_pretraining_epochs": 3, "aspect_epochs_per_turn": 6}
+            flags = {"learning_rate": 1e-3, "num_train_epochs": 18, "max_document_samples": 3000}
+            flags |= {"max_document_tokens": 96, "document_pretraining_epochs": 3, "aspect_epochs_per_turn": 6}
             flags |= {"config_overrides": {"dropout": 0.3, "loss_weights": {"sc": 2}}}
+            # Only this set can be compared with the paper, so it gets the time.
+            if dataset == "res15":
+                flags |= {"learning_rate": 7e-4, "num_train_epochs": 36, "max_document_samples": 12_000}
+                flags["config_overrides"] |= {"dropout": 0.45} | _THRESHOLD
         for seed in _seeds(1, full):
             yield Run("imktn", "paper", CNN, dataset, seed, flags, full)
 
@@ -122,10 +143,7 @@ def imktn_ablations(full: bool) -> Iterator[Run]:
     """Yield the runs of the paper's Tables 4 to 6."""
     for seed in _seeds(3, full):
         for variant, settings in IMKTN_ABLATIONS.items():
-            flags = _imktn_on_bert("res15", full)
-            if not full:
-                flags |= {"learning_rate": 2e-4, "head_learning_rate": 1e-3}
-                flags["config_overrides"] |= {"rounds": 1, "task_size": 128, "capsule_size": 64}
+            flags = _imktn_on_bert("res15", full) if full else _imktn_on_minilm()
             flags["config_overrides"] |= settings
             yield Run("imktn", variant, BERT_LARGE if full else MINILM, "res15", seed, flags, full)
 
@@ -153,5 +171,5 @@ def mrc_mvt_ablations(full: bool) -> Iterator[Run]:
 
 TABLES = {
     runs.__name__.replace("_", "-"): runs
-    for runs in (imktn, plain_tagger, imktn_best, imktn_cnn, imktn_ablations, mrc_mvt, mrc_mvt_ablations)
+    for runs in (imktn, plain_tagger, imktn_large, imktn_best, imktn_cnn, imktn_ablations, mrc_mvt, mrc_mvt_ablations)
 }

@@ -15,6 +15,7 @@ _BLOCK = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _MAIN = {
     "imktn": (published.IMKTN_SCORES, published.IMKTN_BERT),
     "plain-tagger": (published.IMKTN_SCORES, published.IMKTN_BERT),
+    "imktn-large": (published.IMKTN_SCORES, published.IMKTN_BERT),
     "imktn-best": (published.IMKTN_SCORES, published.IMKTN_BERT),
     "imktn-cnn": (published.IMKTN_SCORES, published.IMKTN_GLOVE),
     "mrc-mvt": (published.MVT_SCORES, published.MVT),
@@ -60,7 +61,7 @@ def _ablations(groups: Mapping[str, list[Row]], scores: dict[str, str], main: st
 
     def change(variant: str, split: str) -> str:
         ours, whole = (_percent(groups[name], main, split) for name in (variant, "paper"))
-        return f"{mean(ours) - mean(whole):+.1f}" if ours and whole and variant != "paper" else ABSENT
+        return f"{mean(ours) - mean(whole):+z.1f}" if ours and whole and variant != "paper" else ABSENT
 
     return markdown_table(
         ["Variant", *scores.values(), "Change on test", "Change on dev", "Published change"],

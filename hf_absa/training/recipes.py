@@ -2,7 +2,7 @@
 
 from typing import Any
 
-# Narrow task layers and one pass with no transfer, which took 9% of the bundled model's time for no clear gain.
+# Narrow task layers and one pass with no transfer, which costs time and gains nothing in docs/reproduction.md.
 LIGHT_IMKTN: dict[str, Any] = {
     "link_head": True,
     "task_size": 128,
