@@ -200,7 +200,7 @@ def test_other_sheets_are_named_and_can_be_chosen(saved):
 
 def test_a_missing_extra_is_named(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "openpyxl", None)
-    with pytest.raises(InputError, match=r"hf_absa\[excel\]"):
+    with pytest.raises(InputError, match="run `pip install openpyxl`"):
         read_table(saved("a.xlsx", b""))
 
 

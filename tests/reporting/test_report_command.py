@@ -15,8 +15,8 @@ ROOT = Path(__file__).parents[2]
 def findings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     aspects = ["batteries", "screen charger", "Touch screen", "power button", "strap"]
-    records = [praise(aspect, store="York", date="01/02/2024") for aspect in aspects]
-    records.append(complaint("battery life", store="Leeds", date="01/09/2024"))
+    records = [praise(aspect, product="York", date="01/02/2024") for aspect in aspects]
+    records.append(complaint("battery life", product="Leeds", date="01/09/2024"))
     (path := Path("findings.jsonl")).write_text("".join(f"{json.dumps(record)}\n" for record in records))
     return path
 
