@@ -12,23 +12,27 @@ from hf_absa.cli import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# These need a pipe, several processes or a corpus.
+TESTED_ELSEWHERE = ("echo ", "accelerate launch ", "hf-absa evaluate --corpus ")
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["analyse-reviews", "train-your-own", "files", "labels", "report", "evaluation"])
-def test_a_pages_examples_run_from_top_to_bottom(name, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "fewest"),
+    [("analyse-reviews", 4), ("train-your-own", 4), ("files", 2), ("labels", 1), ("report", 3), ("evaluation", 3)],
+)
+def test_a_pages_examples_run_from_top_to_bottom(name, fewest, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     page = f"docs/{name}.md"
     lines = "".join(blocks(page, "bash")).replace("\\\n", "").splitlines()
-    # A public corpus would need the network.
-    commands = [shlex.split(one, comments=True) for one in lines if one.startswith("hf-absa") and "--corpus" not in one]
-    assert commands
-    for _, *arguments in commands:
-        assert main(arguments) == 0, arguments
+    commands = [shlex.split(line, comments=True) for line in lines if not line.startswith(TESTED_ELSEWHERE)]
+    assert len(commands) >= fewest
+    for program, *arguments in commands:
+        assert (program, main(arguments)) == ("hf-absa", 0)
         assert "-o" not in arguments or Path(arguments[arguments.index("-o") + 1]).exists()
     exec("".join(blocks(page, "python")), {})
 
