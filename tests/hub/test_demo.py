@@ -70,8 +70,14 @@ def page(site, request, tmp_path):
     assert outside == []
 
 
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    # Gradio writes a new tab's defaults again a frame after showing it, over anything that a script has typed.
+    page.evaluate("async () => { for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame) }")
+
+
 def analyse(page, text, aspects=""):
-    page.get_by_role("tab", name="Review").click()
+    open_tab(page, "Review")
     page.get_by_role("textbox", name="Review").fill(text)
     page.get_by_role("textbox", name="Aspects").fill(aspects)
     page.get_by_role("button", name="Analyse").click()
@@ -80,7 +86,7 @@ def analyse(page, text, aspects=""):
 
 def upload(page, file):
     page.reload()
-    page.get_by_role("tab", name="Table").click()
+    open_tab(page, "Table")
     page.locator("input[type=file]").set_input_files(file)
     expect(page.locator(".file-preview")).to_be_visible(**WAIT)
     page.get_by_role("button", name="Make the report").click()
@@ -116,7 +122,7 @@ def test_a_review_stays_text(page):
 
 
 def test_the_heat_map_shows_the_models_couplings(page):
-    page.get_by_role("tab", name="Routing").click()
+    open_tab(page, "Routing")
     page.get_by_role("textbox", name="Sentence").fill("The wine list was superb. Unread.")
     page.get_by_label("opinions → sentiment").check()
     tokens = ["[CLS]", "The", "wine", "list", "was", "super", "b", ".", "[SEP]"]
